@@ -1,68 +1,65 @@
 """From what is known about h to the best linear classifier's error.
 
-The map depends on how the features are spread along the direction that matters. We carry two
-models. In the *logistic* one that projection is normal, and h cannot pass a ceiling (2/π for
-balanced classes). In the *clustered* one each class is a normal cloud, and h can reach 1. The two
-agree closely while h is below about 0.4.
+The map depends on how the features are spread along the direction that matters. In the *clustered*
+model each class is a normal cloud. In the *logistic* one the two classes together are, and h cannot
+pass a ceiling (2/π for balanced classes). Real data follow neither exactly, so we also see how far
+the pilot's cross-validated error lies from what its cross-validated R² would suggest.
 """
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
 
 from .._types import Array
 from ..links import error_from_h
-from .inputs import Sample
-from .results import SCORES, moments
+from .fit import Fit, covariates_alone
+from .logistic import cross_validated_error
+from .quantiles import SCORES, complement, envelope, moments, product
 
-MIDDLE = len(SCORES) // 2
+
+class ErrorRate(NamedTuple):
+    estimate: float
+    quantiles: Array
+    cross_validated: float
+    h: float  # of the features and the covariates together
 
 
-def clustered_error(h: Array, share: float) -> Array:
+def clustered_error(h: Any, share: Any) -> Array:
     """The best error for two normal classes of equal covariance, whose labels have this h."""
-    h = np.clip(h, 1e-12, 1 - 1e-12)
+    h = np.clip(h, 1e-40, 1 - 1e-12)
     gap = np.sqrt(h / (1 - h) / (share * (1 - share)))  # the centres' Mahalanobis distance
     shift = np.log(share / (1 - share)) / gap
     return share * ndtr(-gap / 2 - shift) + (1 - share) * ndtr(-gap / 2 + shift)
 
 
-def error_quantiles(h: Array, share: float, n: int) -> tuple[float, Array]:
-    """The estimated error and its quantiles, from those of h, both at `SCORES`."""
-    logistic, clustered = error_from_h(h[::-1], share), clustered_error(h[::-1], share)
-    # Trust the logistic model until the data put h above its ceiling, where its error is zero.
-    trust = min(1.0, 4 * moments(logistic > 1e-6)[0])
-    own = trust * logistic + (1 - trust) * clustered
-    furthest = np.where(
-        SCORES < 0, np.minimum(logistic, clustered), np.maximum(logistic, clustered)
+def error_rate(found: Fit) -> ErrorRate:
+    """The estimate starts from the clustered model; the interval allows for both."""
+    labels, n = found.sample.labels, found.ridge.units
+    errors = found.ridge.errors * (found.sample.y @ labels)
+    wrong = cross_validated_error(found.pilot)
+    rarer = min(labels.mean(), 1 - labels.mean())
+    reached = max(1 - np.mean(errors**2) / labels.var(), 0)
+    departure = (wrong + 1 / n) / (clustered_error(reached, rarer) + 1 / n)
+
+    left = complement(covariates_alone(found.sample))
+    likely, cautious = (1 - product(left, complement(h)) for h in (found.views[0], found.quantiles))
+    shares = _proportion(rarer, SCORES, n).clip(rarer / 10, 0.5)
+    clustered = clustered_error(cautious, shares)
+    logistic = (
+        error_from_h(cautious, rarer) * clustered / (clustered_error(cautious, rarer) + 1e-12)
     )
-    errors = own + np.minimum(np.abs(SCORES), 1) * (furthest - own)
-
-    # The class share is estimated too: add the effect of its standard error in quadrature.
-    rarer = min(share, 1 - share)
-    nudged = rarer + np.sqrt(rarer * (1 - rarer) / n)
-    effect = clustered_error(h[MIDDLE], nudged) - clustered[MIDDLE]
-    return moments(own)[0], np.sort(np.clip(_widen(errors, effect), 0, 0.5))
-
-
-def with_covariates(sample: Sample, h: Array) -> tuple[float, Array]:
-    """The share of the labels' variance that the covariates leave, and quantiles of the joint R².
-
-    ``h`` has the quantiles of what the features explain of that share.
-    """
-    n, rank = sample.basis.shape
-    if rank == 1:
-        return 1.0, h
-    centred = sample.labels - sample.labels.mean()
-    centred /= np.linalg.norm(centred)
-    total, residual = centred**2, (sample.y @ centred * sample.y) ** 2  # each row's part
-    adjustment = (n - 1) / (n - rank)
-    left = min(adjustment * float(residual.sum()), 1.0)
-    # The delta method for a ratio of two sums, and the spread of what useless covariates absorb.
-    variance = np.sum((residual - residual.sum() * total) ** 2) * adjustment**2
-    variance += 2 * left**2 * (rank - 1) / (n * (n - rank))
-    return left, np.clip(_widen(1 - left * (1 - h), (1 - h[MIDDLE]) * np.sqrt(variance)), 0, 1)
+    # The nearer ridge already is to the ceiling, the more its departure says about the best.
+    h = moments(likely)[0]
+    own = clustered_error(likely, shares) * departure ** (reached / max(h, reached, 1e-9))
+    # The best classifier is no worse than the pilot's, or than naming the commoner class.
+    most = np.minimum(_proportion(wrong, np.sqrt(2) * np.maximum(SCORES, 0), n), shares)
+    views = np.minimum([own, clustered, logistic, clustered * departure], most)
+    estimate = min(moments(views[0])[0], rarer)
+    return ErrorRate(estimate, np.sort(envelope(views)), wrong, h)
 
 
-def _widen(quantiles: Array, error: float | Array) -> Array:
-    """Add an independent standard error to the quantiles' spread about their median."""
-    median = quantiles[MIDDLE]
-    return median + np.sign(SCORES) * np.hypot(quantiles - median, error * SCORES)
+def _proportion(observed: float, scores: Array, n: int) -> Array:
+    """Wilson's limits for a proportion."""
+    reach = scores * np.sqrt(observed * (1 - observed) / n + (scores / (2 * n)) ** 2)
+    return (observed + scores**2 / (2 * n) + reach) / (1 + scores**2 / n)

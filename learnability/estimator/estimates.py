@@ -4,16 +4,19 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri
 
 from .._checks import check_between
 from .._types import Array, Seed
-from .error_rates import error_quantiles, with_covariates
-from .fit import guarded_fit
-from .inputs import check_sample
-from .learning_curve import DRAWS, ridge_r2
-from .results import SCORES, ClassificationError, ExplainedVariance, Forecast
-from .whitening import align_columns
+from .error_rates import error_rate
+from .fit import Fit, fit
+from .inputs import check_columns, check_sample
+from .learning_curve import learning_curve
+from .limits import samples_for_margin
+from .quantiles import Interval, interval, moments
+from .results import MARGIN, ClassificationError, ExplainedVariance, Forecast
+
+#: The data cannot answer when the 95% interval for h is wider than this.
+WIDEST = 0.5
 
 
 def explained_variance(
@@ -23,7 +26,9 @@ def explained_variance(
     covariance: Any = None,
     X_unlabeled: Any = None,
     covariates: Any = None,
+    groups: Any = None,
     standardize: bool = True,
+    screen_rows: bool = True,
     nan_policy: str = "raise",
     confidence_level: float = 0.95,
     rng: Seed = None,
@@ -33,7 +38,8 @@ def explained_variance(
     The target is :math:`h = \beta^\top \Sigma \beta / \operatorname{Var}(y)`, and it can be
     estimated from far too few samples to learn :math:`\beta` (Kong and Valiant 2018). The method
     averages the restricted likelihood over the ways in which the signal may favour strong or weak
-    directions of :math:`\Sigma`. With n far above d it becomes the adjusted R².
+    directions of :math:`\Sigma`. Features that are strong enough to be seen one by one are
+    fitted first. With n far above d the answer tends to the adjusted R².
 
     Parameters
     ----------
@@ -48,8 +54,12 @@ def explained_variance(
     covariates : array, series or data frame with n rows, optional
         Columns to remove from X and y first; h is then a share of the variance that they leave.
         Text and categorical columns get an indicator for each level. They may be collinear.
+    groups : array or series of length n, optional
+        The subject, line or batch of each row. The answer is then for a new group.
     standardize : bool
-        Give every column the same variance, so that units do not matter.
+        Divide each column by the size of its typical deviation, so that units do not matter.
+    screen_rows : bool
+        Leave out copies and wild rows, and group rows that nearly repeat. All are reported.
     nan_policy : {"raise", "omit"}
         Whether a missing value is an error, or its row is left out and reported.
     confidence_level : float
@@ -60,8 +70,8 @@ def explained_variance(
     Returns
     -------
     ExplainedVariance
-        With ``estimate``, ``confidence_interval``, ``standard_error``, ``pvalue``, ``conclusive``
-        and an account of what was left out.
+        With ``estimate``, ``confidence_interval``, ``standard_error``, ``pvalue``, ``conclusive``,
+        ``cross_validation`` and an account of what was left out.
 
     Examples
     --------
@@ -74,9 +84,9 @@ def explained_variance(
     True
     """
     level = _check_options(X, covariance, X_unlabeled, confidence_level)
-    sample = check_sample(X, y, covariates, nan_policy)
-    found = guarded_fit(sample, covariance, X_unlabeled, standardize, rng)
-    return ExplainedVariance(**found.describe(found.quantiles, level))
+    sample = check_sample(X, y, covariates, nan_policy, groups, screen_rows)
+    found = fit(sample, rng, covariance, X_unlabeled, standardize)
+    return _explained(found, level)
 
 
 def classification_error(
@@ -86,18 +96,19 @@ def classification_error(
     covariance: Any = None,
     X_unlabeled: Any = None,
     covariates: Any = None,
+    groups: Any = None,
     standardize: bool = True,
+    screen_rows: bool = True,
     nan_policy: str = "raise",
     confidence_level: float = 0.95,
     rng: Seed = None,
 ) -> ClassificationError:
     r"""Estimate the error rate that the best linear classifier would reach with unlimited data.
 
-    We estimate h for the labels coded as 0 and 1. Under the model
-    :math:`P(y = 1 \mid x) = g(a + bZ)`, with a logistic g and a normal projection Z, h and the
-    class share fix a and b, and so the error :math:`E \min(g, 1 - g)`. This extends Kong and
-    Valiant's (2018) map :math:`F_g` to unbalanced classes. Classes that form two clouds have a
-    larger error for the same high h, so the interval allows for that model too.
+    We estimate h for the labels coded as 0 and 1. If each class is a normal cloud, h and the class
+    share fix the error. So they do under a logistic model, by Kong and Valiant's (2018) map
+    :math:`F_g`, extended to unbalanced classes. The interval allows for both, and for the way in
+    which the pilot's own cross-validated error departs from them.
 
     Parameters
     ----------
@@ -105,7 +116,7 @@ def classification_error(
         Any two labels: numbers, booleans or text.
     covariates : array, series or data frame with n rows, optional
         Columns that the classifier may use beside X. The p-value then tests what X adds to them.
-    X, covariance, X_unlabeled, standardize, nan_policy, confidence_level, rng
+    X, covariance, X_unlabeled, groups, standardize, screen_rows, nan_policy, confidence_level, rng
         As for `explained_variance`.
 
     Returns
@@ -122,16 +133,17 @@ def classification_error(
     True
     """
     level = _check_options(X, covariance, X_unlabeled, confidence_level)
-    sample = check_sample(X, y, covariates, nan_policy, two_classes=True)
-    found = guarded_fit(sample, covariance, X_unlabeled, standardize, rng)
-    share = float(found.sample.labels.mean())
-    left, h = with_covariates(found.sample, found.quantiles)
-    estimate, errors = error_quantiles(h, share, len(found.sample.y))
+    sample = check_sample(X, y, covariates, nan_policy, groups, screen_rows, two_classes=True)
+    found = fit(sample, rng, covariance, X_unlabeled, standardize)
+    share, error = float(found.sample.labels.mean()), error_rate(found)
+    account = _account(found, level)
+    account["cross_validation"] = error.cross_validated
     return ClassificationError(
-        **found.describe(errors, level, estimate),
+        **account,
+        **_estimate(found, error.estimate, error.quantiles, level),
         baseline_error=min(share, 1 - share),
         classes=sample.classes,
-        explained_variance=1 - left * (1 - found.estimate),
+        explained_variance=error.h,
     )
 
 
@@ -143,7 +155,9 @@ def forecast(
     covariance: Any = None,
     X_unlabeled: Any = None,
     covariates: Any = None,
+    groups: Any = None,
     standardize: bool = True,
+    screen_rows: bool = True,
     nan_policy: str = "raise",
     confidence_level: float = 0.95,
     rng: Seed = None,
@@ -151,15 +165,18 @@ def forecast(
     """Forecast, from a pilot, the test R² of tuned ridge regression at other training sizes.
 
     Random-matrix theory gives ridge's test error from the spectrum, the signal's place in it and
-    h. We minimise it over the penalty, for each draw from the posterior of `explained_variance`.
-    Ridge is taken to see the features as the estimator does: standardised, unless
+    h. We minimise it over the penalty, for each draw from the posterior of `explained_variance`,
+    and make the curve agree with the pilot's own cross-validation.
+    Ridge is taken to see the features as the estimator does: on a common scale, unless
     ``standardize=False``, and whitened if ``covariance`` or ``X_unlabeled`` is given.
 
     Parameters
     ----------
     sample_sizes : int or sequence of int
-        The training sizes.
-    X, y, covariance, X_unlabeled, covariates, standardize, nan_policy, confidence_level, rng
+        The training sizes. With groups, they count rows in groups like the pilot's.
+    X, y, covariance, X_unlabeled, covariates, groups
+        As for `explained_variance`.
+    standardize, screen_rows, nan_policy, confidence_level, rng
         As for `explained_variance`.
 
     Returns
@@ -178,24 +195,65 @@ def forecast(
     """
     level = _check_options(X, covariance, X_unlabeled, confidence_level)
     sizes = _check_sizes(sample_sizes)
-    sample = check_sample(X, y, covariates, nan_policy)
-    found = guarded_fit(sample, covariance, X_unlabeled, standardize, rng)
-    h = np.interp(ndtri((np.arange(DRAWS) + 0.5) / DRAWS), SCORES, found.quantiles)
-    r2 = ridge_r2(found.posterior, found.rotation.n, h, sizes)
-    low, estimate, high = np.quantile(r2, [(1 - level) / 2, 0.5, (1 + level) / 2], axis=0)
+    sample = check_sample(X, y, covariates, nan_policy, groups, screen_rows)
+    found = fit(sample, rng, covariance, X_unlabeled, standardize)
+    estimate, low, high = learning_curve(found, sizes, level)
     return Forecast(
-        **found.account(level),
+        **_account(found, level),
         sample_sizes=sizes,
         estimate=estimate,
         low=low,
         high=high,
-        ceiling=ExplainedVariance(**found.describe(found.quantiles, level)),
+        ceiling=_explained(found, level),
     )
 
 
+def _explained(found: Fit, level: float) -> ExplainedVariance:
+    fields = _estimate(found, found.estimate, found.quantiles, level)
+    return ExplainedVariance(**_account(found, level), **fields)
+
+
+def _estimate(found: Fit, estimate: float, quantiles: Array, level: float) -> dict[str, Any]:
+    """The fields of a result that describe one uncertain number."""
+    low, high = interval(quantiles, level)
+    return {
+        "estimate": estimate,
+        "confidence_interval": Interval(min(low, estimate), max(high, estimate)),
+        "standard_error": moments(quantiles)[1],
+        "pvalue": found.pvalue,
+        "_quantiles": quantiles,
+    }
+
+
+def _account(found: Fit, level: float) -> dict[str, Any]:
+    """The fields of a result that describe the data and whether they suffice."""
+    sample, units, d = found.sample, found.ridge.units, int(np.sum(~found.constant))
+    low, high = interval(found.quantiles, 0.95)
+    _, doubtful, hopeful = (interval(view, 0.95).high for view in found.views)
+    covariates = sample.basis.shape[1] - 1
+    # An uneven spectrum can leave the interval wider than the plan for an even one.
+    needed = max(samples_for_margin(d, MARGIN) + covariates, units * (high - low) / 2 / MARGIN)
+    return {
+        "confidence_level": level,
+        "conclusive": high - low <= WIDEST,
+        "open_ceiling": hopeful - doubtful > MARGIN / 2,
+        "cross_validation": found.ridge.score,
+        "samples_needed": int(needed),
+        "n_samples": len(sample.labels),
+        "n_groups": units,
+        "n_features": d,
+        "n_covariates": covariates,
+        "omitted_rows": sample.omitted_rows,
+        "duplicate_rows": sample.duplicate_rows,
+        "outlying_rows": sample.outlying_rows,
+        "repeated_rows": sample.repeated_rows,
+        "strong_columns": found.strong,
+        "constant_columns": tuple(np.flatnonzero(found.constant).tolist()),
+    }
+
+
 def _check_options(X: Any, covariance: Any, unlabeled: Any, confidence_level: float) -> float:
-    align_columns("covariance", covariance, X)
-    align_columns("X_unlabeled", unlabeled, X)
+    check_columns(X=X, covariance=covariance, X_unlabeled=unlabeled)
     return check_between("confidence_level", confidence_level, 0, 1, strict=True)
 
 

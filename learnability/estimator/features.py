@@ -35,13 +35,13 @@ class Features:
         return Features(self.source, self.rows[keep])
 
     def column_blocks(self) -> Iterator[tuple[slice, Any]]:
-        """Slices of the columns, each with a fresh floating-point copy of its entries."""
+        """Slices of the columns, each with its entries as doubles, which must not be changed."""
         source = self.source.tocsc() if sparse.issparse(self.source) else self.source
         for columns in self._slices(axis=1):
             yield columns, self._read(source[:, columns], self.rows)
 
     def row_blocks(self) -> Iterator[tuple[slice, Any]]:
-        """Slices of the rows, each with a fresh floating-point copy of its entries."""
+        """Slices of the rows, each with its entries as doubles, which must not be changed."""
         for part in self._slices(axis=0):
             rows = self.rows[part]
             yield part, self._read(self.source[rows[0] : rows[-1] + 1], rows - rows[0])
@@ -55,7 +55,18 @@ class Features:
 
     def as_array(self) -> Array:
         """All the entries in memory."""
-        return dense(self._read(self.source, self.rows))
+        return np.array(dense(self._read(self.source, self.rows)))
+
+    def columns(self, positions: Array) -> Array:
+        """The entries of a few columns, given in increasing order."""
+        return dense(self._read(self.source[:, positions], self.rows))
+
+    def inner(self, weights: Array) -> Array:
+        """Each column's inner product with a vector that has an entry for each row."""
+        total = np.zeros(self.shape[1])
+        for rows, columns, block in self.blocks():
+            total[columns] += block.T @ weights[rows]
+        return total
 
     def constant_columns(self) -> Array:
         """A mask of the columns that do not vary."""
@@ -74,7 +85,11 @@ class Features:
         block = block if self.thin else dense(block)
         if len(rows) < block.shape[0]:
             block = block[rows]
-        return sparse.csr_array(block, dtype=float, copy=True) if self.thin else block.astype(float)
+        return (
+            sparse.csr_array(block, dtype=float, copy=True)
+            if self.thin
+            else np.asarray(block, float)
+        )
 
 
 def dense(matrix: Any) -> Array:

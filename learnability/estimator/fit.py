@@ -1,146 +1,129 @@
-"""The steps that the public functions share, from the user's data to the quantiles of h."""
+"""The one way from a checked sample to what it says about h."""
 
 import dataclasses
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
 from .._types import Array, Seed
-from . import least_squares
+from . import null_test
+from .cross_validation import CrossValidation, cross_validate
+from .features import Features
 from .inputs import Sample
-from .limits import samples_for_margin
-from .null_test import pvalue
 from .posterior import Posterior, posterior
-from .results import MARGIN, SCORES, Interval, moments
-from .rotation import Rotation, rotate
-from .unequal_rows import RowModel, likeliest_model
-from .whitening import whiten, whiten_partly
+from .profiles import PRIORS
+from .quantiles import SCORES, envelope, moments
+from .rotation import rotate_again
+from .screening import Pilot, one_from_each_group, prepare
+from .strong_features import strong_features
 
-#: The data cannot answer when the 95% interval for h is wider than this.
-WIDEST = 0.5
-
-#: A row is suspect if it alone carries this share of the features' variance, and 15 times the mean.
-OUTLYING_SHARE = 0.2
-MOST_OUTLIERS = 4
+#: How Bonferroni's rule shares the level between four tests. Permutations with ridge's matrix suit
+#: a thinly spread signal, and with that of least squares a hidden one. The others are the test of
+#: single features, and cross-validation, which can use all the rows of a group.
+TEST_SHARES = np.array([0.8, 0.05, 0.1, 0.05])
 
 
 @dataclasses.dataclass(frozen=True)
 class Fit:
     """What a sample says about h."""
 
-    sample: Sample
-    rotation: Rotation
-    posterior: Posterior
-    pvalue: float
-    estimate: float
-    quantiles: Array  # of h, at SCORES
+    pilot: Pilot
+    posterior: Posterior  # from all the features at once, as ridge would use them
+    views: Array  # the quantiles of h under each prior
+    pvalues: Array  # of the four tests
+    strong: tuple[int, ...]  # the columns that were fitted one by one
     constant: Array  # which of the user's columns were left out
 
-    def allows(self, h: float) -> bool:
-        """Whether the 95% interval contains h."""
-        low, high = interval(self.quantiles, 0.95)
-        return min(low, self.estimate) - 1e-9 <= h <= max(high, self.estimate) + 1e-9
+    @property
+    def sample(self) -> Sample:
+        return self.pilot.sample
 
-    def account(self, level: float) -> dict[str, Any]:
-        """The fields of a result that describe the data and whether they suffice."""
-        n, d = len(self.sample.y), int(np.sum(~self.constant))
-        low, high = interval(self.quantiles, 0.95)
-        covariates = self.sample.basis.shape[1] - 1
-        # An uneven spectrum can leave the interval wider than the plan for an even one.
-        needed = max(samples_for_margin(d, MARGIN) + covariates, n * (high - low) / 2 / MARGIN)
-        return {
-            "confidence_level": level,
-            "conclusive": high - low <= WIDEST,
-            "samples_needed": int(needed),
-            "n_samples": n,
-            "n_features": d,
-            "n_covariates": covariates,
-            "omitted_rows": tuple(self.sample.omitted_rows.tolist()),
-            "duplicate_rows": tuple(self.sample.duplicate_rows.tolist()),
-            "outlying_rows": self.sample.outlying_rows,
-            "constant_columns": tuple(np.flatnonzero(self.constant).tolist()),
-        }
+    @property
+    def ridge(self) -> CrossValidation:
+        return self.pilot.ridge
 
-    def describe(
-        self, quantiles: Array, level: float, estimate: float | None = None
-    ) -> dict[str, Any]:
-        """The fields of an estimate of h or of another quantity, given its quantiles."""
-        mean, deviation = moments(quantiles)
-        if estimate is None:
-            estimate = self.estimate if quantiles is self.quantiles else mean
-        low, high = interval(quantiles, level)
-        return self.account(level) | {
-            "estimate": estimate,
-            "confidence_interval": Interval(min(low, estimate), max(high, estimate)),
-            "standard_error": deviation,
-            "pvalue": self.pvalue,
-            "_quantiles": quantiles,
-        }
+    @property
+    def estimate(self) -> float:
+        return moments(self.views[0])[0]
+
+    @property
+    def pvalue(self) -> float:
+        return min(1.0, float(np.min(self.pvalues / TEST_SHARES)))
+
+    @property
+    def quantiles(self) -> Array:
+        """The tests assume less than the model does, so no interval excludes 0 without them."""
+        doubt = min(self.pvalue / 2, 0.05) * (self.pvalue > 0.01)
+        return np.where(ndtr(SCORES) < doubt, 0, envelope(self.views))
 
 
-def interval(quantiles: Array, level: float) -> Interval:
-    reach = ndtri((1 + level) / 2)
-    return Interval(*np.interp([-reach, reach], SCORES, quantiles).tolist())
-
-
-def guarded_fit(
-    sample: Sample, covariance: Any, unlabeled: Any, standardize: bool, rng: Seed
+def fit(
+    sample: Sample,
+    rng: Seed,
+    covariance: Any = None,
+    unlabeled: Any = None,
+    standardize: bool = True,
 ) -> Fit:
-    """The fit, without the few rows that dwarf all the rest, or are huge and decide the answer."""
-    rng = np.random.default_rng(rng)
-    found = rest = whole = fit(sample, covariance, unlabeled, standardize, rng)
-    remaining = 1.0  # the share of the variance that the suspects leave
-    for _ in range(MOST_OUTLIERS):
-        shares = rest.rotation.lengths / rest.rotation.n
-        if shares.max() < max(OUTLYING_SHARE, 15 / len(shares)):
-            break
-        try:
-            fewer = rest.sample.without(int(shares.argmax()))
-            rest = fit(fewer, covariance, unlabeled, standardize, rng.spawn(1)[0])
-        except ValueError:  # nothing varies without these rows
-            return whole
-        if np.sum(~rest.constant) <= (1 - OUTLYING_SHARE) * np.sum(~whole.constant):
-            return whole  # they are no outliers, but the only carriers of rare features
-        remaining *= 1 - shares.max()
-        if remaining < 0.4 or not (found.allows(rest.estimate) and rest.allows(found.estimate)):
-            found, remaining = rest, 1.0
-    return found
+    """Weigh the values of h, for a new row or, if the rows form groups, for a new group."""
+    rng, options = np.random.default_rng(rng), (covariance, unlabeled, standardize)
+    pilot, whitened = prepare(sample, *options), covariance is not None
+    found = _fit_rows(pilot, whitened, rng)
+    if pilot.ridge.units == len(pilot.sample.labels):
+        return found
+    subsets = one_from_each_group(pilot.sample)
+    return _for_new_groups(found, [_fit_rows(prepare(s, *options), whitened, rng) for s in subsets])
 
 
-def fit(sample: Sample, covariance: Any, unlabeled: Any, standardize: bool, rng: Seed) -> Fit:
-    """Whiten if possible, rotate, test, and weigh the values of h."""
-    rng, features = np.random.default_rng(rng), sample.features
-    if covariance is not None and unlabeled is not None:
-        raise ValueError(
-            "Pass covariance or X_unlabeled, not both: the first leaves no use for the second."
-        )
-    if covariance is not None:
-        features = whiten(features, covariance)
-    elif unlabeled is not None:
-        features = whiten_partly(features, unlabeled, standardize=standardize)
-    mapped = features is not sample.features
-    rotation = rotate(features, sample.y, sample.basis, standardize=standardize and not mapped)
-    constant = sample.features.constant_columns() if mapped else ~rotation.used
+def covariates_alone(sample: Sample) -> Array:
+    """The quantiles of the covariates' own R²."""
+    n, rank = sample.basis.shape
+    if rank == 1:
+        return np.zeros_like(SCORES)
+    features, none = Features(sample.basis[:, 1:], np.arange(n)), np.empty((n, 0))
+    alone = dataclasses.replace(sample, features=features, covariates=none, screen=False)
+    return fit(alone, 0, standardize=False).quantiles
 
-    p = pvalue(rotation, sample.y, sample.basis, rng)
-    if p > 0.01:
-        p = min(p, least_squares.second_look(rotation, sample.y, sample.basis, rng))
-    weight = least_squares.weight(rotation)
-    model = likeliest_model(rotation, sample.y, sample.basis) if weight < 1 else RowModel(rotation)
-    belief = posterior(model.rotation, flat=covariance is not None)
-    estimate = moments(model.restore(belief.quantiles(SCORES)))[0]
-    quantiles = model.restore(belief.cautious_quantiles(SCORES))
-    # Signal in directions weaker than any profile allows is still plain to least squares.
-    if weight < 1 and least_squares.rules_out(rotation, sample.y, interval(quantiles, 0.95).high):
-        weight = 1.0
-    if weight:
-        quantiles += weight * (least_squares.quantiles(rotation, sample.y, SCORES) - quantiles)
-        estimate += weight * (least_squares.adjusted_r2(rotation) - estimate)
-        # An R² that falls below its null law by luck would otherwise give the interval [0, 0].
-        floor = weight * least_squares.null_error(rotation) * SCORES
-        quantiles = np.maximum(quantiles, np.minimum(floor, 1))
-    # The test assumes less than the likelihood does, so no interval excludes 0 without its consent.
-    if p > 0.01:
-        quantiles[ndtr(SCORES) < min(p / 2, 0.05)] = 0
-    return Fit(sample, rotation, belief, p, estimate, quantiles, constant)
+
+def _fit_rows(pilot: Pilot, whitened: bool, rng: np.random.Generator) -> Fit:
+    """The model itself, which takes the rows to be independent."""
+    _, sample, rotation, ridge = pilot
+    whole, strong = posterior(sample, rotation, ridge, whitened), strong_features(sample, rotation)
+    views = _beside(pilot, strong.columns, whitened) if strong.positions else whole.quantiles()
+    views = np.maximum(views, ridge.floor())
+    pvalues = np.array([1, 1, strong.pvalue, ridge.pvalue])
+    # Permutations are slow, so we skip them if they could not lower the p-value, or are not valid.
+    if np.min(pvalues / TEST_SHARES) > 1 / null_test.PERMUTATIONS and ridge.units == len(sample.y):
+        pvalues[:2] = null_test.pvalues(sample, rotation, ridge.diagonals, rng)
+    own = sample is pilot.sample  # whitened columns are not the user's
+    constant = rotation.scale == 0 if own else pilot.sample.features.constant_columns()
+    return Fit(pilot, whole, views, pvalues, tuple(strong.positions * own), constant)
+
+
+def _beside(pilot: Pilot, strong: Array, whitened: bool) -> Array:
+    """The strong features become covariates, and the model describes what they leave."""
+    y, rest = pilot.seen.y, pilot.seen.given(strong)
+    left = np.sum((y - rest.basis @ (y @ rest.basis)) ** 2)
+    if left < 1e-12:
+        return np.ones((len(PRIORS), len(SCORES)))
+    rotation, explained = rotate_again(pilot.rotation, rest), rest.n * (1 / left - 1)
+    ridge = cross_validate(rest, rotation)
+    return posterior(rest, rotation, ridge, whitened, (strong.shape[1], explained)).quantiles()
+
+
+def _for_new_groups(whole: Fit, rounds: list[Fit]) -> Fit:
+    """One row a group gives a fair answer, which the other rows then bound on both sides.
+
+    A new group is no easier to predict than a new row of the old groups, and the best predictor is
+    no worse on it than ridge is on a group that was left out.
+    """
+    ridge = whole.ridge
+    most = whole.views + np.maximum(ridge.deviations(), 0) * ridge.standard_error
+    views = np.minimum(np.mean([each.views for each in rounds], axis=0), most)
+    return dataclasses.replace(
+        whole,
+        posterior=rounds[0].posterior,
+        views=np.maximum(views, ridge.floor()),
+        pvalues=np.append(rounds[0].pvalues[:-1], ridge.pvalue),
+        strong=rounds[0].strong,
+    )

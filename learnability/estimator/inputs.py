@@ -1,6 +1,7 @@
 """Check the user's data once, and decide which rows take part."""
 
 import dataclasses
+import functools
 import sys
 from typing import Any
 
@@ -9,9 +10,9 @@ from scipy import sparse
 
 from .._checks import check_choice
 from .._types import Array
+from .copies import copies, fingerprints
 from .features import Features, dense
 from .limits import MAX_SIDE, MIN_SAMPLES, check_size
-from .repeats import copies, fingerprints
 
 
 @dataclasses.dataclass(frozen=True)
@@ -20,33 +21,64 @@ class Sample:
 
     features: Features
     labels: Array  # as numbers; 0 and 1 for two classes
-    basis: Array  # orthonormal columns that span the intercept and the covariates
-    y: Array  # the labels' residual from that span, of length one
-    omitted_rows: Array
-    duplicate_rows: Array
-    classes: tuple[Any, ...]
+    covariates: Array  # as numbers
+    fingerprints: Array  # equal for rows with equal features
+    groups: Array | None = None  # numbered from 0; None if the rows are taken to be independent
+    screen: bool = True  # whether to look for wild and repeated rows
+    classes: tuple[Any, ...] = ()
+    omitted_rows: tuple[int, ...] = ()
+    duplicate_rows: tuple[int, ...] = ()
     outlying_rows: tuple[int, ...] = ()
+    repeated_rows: tuple[int, ...] = ()  # these were grouped, not left out
 
-    def without(self, outlier: int) -> "Sample":
-        """The sample less the row at this position in it."""
-        keep = np.arange(len(self.y)) != outlier
-        labels, basis = self.labels[keep], _orthonormal(self.basis[keep])
+    @functools.cached_property
+    def basis(self) -> Array:
+        """Orthonormal columns that span the intercept and the covariates."""
+        return _basis(self.covariates)
+
+    @functools.cached_property
+    def y(self) -> Array:
+        """The labels' residual from that span, of length one."""
+        return _residual(self.labels, self.basis)
+
+    @property
+    def n(self) -> int:
+        """The number of directions that the basis leaves."""
+        return len(self.labels) - self.basis.shape[1]
+
+    def take(self, keep: Array) -> "Sample":
+        """The rows that a mask keeps."""
         return dataclasses.replace(
             self,
             features=self.features.take(keep),
-            labels=labels,
-            basis=basis,
-            y=_residual(labels, basis),
-            outlying_rows=(*self.outlying_rows, int(self.features.rows[outlier])),
+            labels=self.labels[keep],
+            covariates=self.covariates[keep],
+            fingerprints=self.fingerprints[keep],
+            groups=None if self.groups is None else renumber(self.groups[keep]),
         )
+
+    def given(self, columns: Array) -> "Sample":
+        """The same sample with further covariates."""
+        return dataclasses.replace(self, covariates=np.hstack([self.covariates, columns]))
+
+    def positions(self, mask: Array) -> tuple[int, ...]:
+        """Where the marked rows stand in the user's data."""
+        return tuple(self.features.rows[mask].tolist())
 
 
 def check_sample(
-    X: Any, y: Any, covariates: Any = None, nan_policy: str = "raise", *, two_classes: bool = False
+    X: Any,
+    y: Any,
+    covariates: Any = None,
+    nan_policy: str = "raise",
+    groups: Any = None,
+    screen: bool = True,
+    *,
+    two_classes: bool = False,
 ) -> Sample:
     """Return the rows that take part, or say what is wrong with the data."""
     check_choice("nan_policy", nan_policy, ("raise", "omit"))
-    check_indexes(X=X, y=y, covariates=covariates)
+    check_indexes(X=X, y=y, covariates=covariates, groups=groups)
     features = check_features("X", X)
     n = features.shape[0]
     check_size(*features.shape)
@@ -55,12 +87,14 @@ def check_sample(
         raise ValueError(f"y must be one column, not {len(column)}. Estimate one target at a time.")
     labels, classes = _codes(column[0]) if two_classes else (_numbers("y", column[0]), ())
     design = _design(covariates, n)
+    units = np.zeros(n) if groups is None else _group_codes(groups, n)
 
     missing_x, fingerprint = scan("X", features)
     missing = {
         "X": missing_x,
         "y": _missing("y", labels),
         "covariates": _missing("covariates", design),
+        "groups": np.isnan(units),
     }
     omitted = np.logical_or.reduce(list(missing.values()))
     if nan_policy == "raise" and omitted.any():
@@ -70,7 +104,8 @@ def check_sample(
             f"{rows.argmax()}. Fill them in, or pass nan_policy='omit' to leave those rows out."
         )
     keep, duplicate = ~omitted, np.zeros(n, dtype=bool)
-    duplicate[keep] = copies(features.take(keep), fingerprint[keep], labels[keep])
+    if screen:
+        duplicate[keep] = copies(features.take(keep), fingerprint[keep], labels[keep])
     keep &= ~duplicate
     if keep.sum() <= MIN_SAMPLES:
         raise ValueError(
@@ -86,9 +121,10 @@ def check_sample(
         if len(present) != 2:
             raise ValueError(f"y must have exactly two classes, but it has {len(present):,}.")
         classes = tuple(classes[int(code)] for code in present)
-    basis = _basis(design[keep])
-    left_out = np.flatnonzero(omitted), np.flatnonzero(duplicate)
-    return Sample(features.take(keep), labels, basis, _residual(labels, basis), *left_out, classes)
+    groups = None if groups is None else renumber(units[keep])
+    left_out = (tuple(np.flatnonzero(rows).tolist()) for rows in (omitted, duplicate))
+    data = features.take(keep), labels, design[keep], fingerprint[keep]
+    return Sample(*data, groups, screen, classes, *left_out)
 
 
 def check_features(name: str, X: Any) -> Features:
@@ -128,8 +164,9 @@ def scan(name: str, features: Features) -> tuple[Array, Array]:
             _missing(name, values)
             missing[rows] |= np.isnan(block.sum(axis=1))
         # Once some columns have told all the rows apart, no others can make two of them equal.
-        if block.shape[0] < n or len(np.unique(fingerprint)) < n:
-            fingerprint[rows] += fingerprints(block, keys[columns])
+        for part in slice(32), slice(32, None):
+            if block.shape[0] < n or len(np.unique(fingerprint)) < n:
+                fingerprint[rows] += fingerprints(block[:, part], keys[columns][part])
     return missing, fingerprint
 
 
@@ -151,6 +188,16 @@ def check_indexes(**tables: Any) -> None:
             raise ValueError(
                 f"{indexes[0][0]} and {name} have different indexes, so their rows may not "
                 f"match. Align them first, for example with {name}.loc[{indexes[0][0]}.index]."
+            )
+
+
+def check_columns(**tables: Any) -> None:
+    """Refuse data frames, of any library, whose columns are not the same and in the same order."""
+    frames = [(name, list(t.columns)) for name, t in tables.items() if hasattr(t, "columns")]
+    for name, columns in frames[1:]:
+        if columns != frames[0][1]:
+            raise ValueError(
+                f"{frames[0][0]} and {name} must have the same columns, in the same order."
             )
 
 
@@ -197,6 +244,17 @@ def _codes(values: Any) -> tuple[Array, tuple[Any, ...]]:
     return np.where(codes < 0, np.nan, codes), tuple(levels.tolist())
 
 
+def _group_codes(groups: Any, n: int) -> Array:
+    columns = _as_columns("groups", groups, n)
+    if len(columns) != 1:
+        raise ValueError(f"groups must be one column, not {len(columns)}.")
+    return _codes(columns[0])[0]
+
+
+def renumber(codes: Array) -> Array:
+    return np.unique(codes, return_inverse=True)[1]
+
+
 def _design(covariates: Any, n: int) -> Array:
     """The covariates as numbers, with an indicator for each level of a categorical one."""
     parts = [np.empty((n, 0))]
@@ -215,16 +273,11 @@ def _design(covariates: Any, n: int) -> Array:
 
 def _basis(design: Array) -> Array:
     """Orthonormal columns that span the intercept and the design, whatever its rank and units."""
-    design = design - design[0]
+    n, design = len(design), design - design[0]
     reach = np.abs(design).max(axis=0)
     scaled = design[:, reach > 0] / reach[reach > 0]
-    return _orthonormal(np.column_stack([np.ones(len(design)), scaled]))
-
-
-def _orthonormal(columns: Array) -> Array:
-    n = len(columns)
-    vectors, values, _ = np.linalg.svd(columns, full_matrices=False)
-    basis = vectors[:, values > 1e-9 * values[0]]
+    vectors, values, _ = np.linalg.svd(scaled - scaled.mean(axis=0), full_matrices=False)
+    basis = np.column_stack([np.full(n, n**-0.5), vectors[:, values > 1e-9 * np.sqrt(n)]])
     if n - basis.shape[1] < MIN_SAMPLES:
         raise ValueError(
             f"The intercept and covariates use up {basis.shape[1]:,} of the {n:,} samples; at "

@@ -1,5 +1,7 @@
 """How large a data set may be, and how large it must be."""
 
+import functools
+
 import numpy as np
 
 #: The most that the smaller of n and d may be. Memory is about four square matrices of that side.
@@ -37,6 +39,7 @@ def planned_error(n: float, d: float, h: float | None = None) -> float:
     return float(np.sqrt(np.max(variance)))
 
 
+@functools.lru_cache
 def samples_for_margin(
     d: float, margin: float, *, h: float | None = None, confidence_level: float = 0.95
 ) -> int:

@@ -1,28 +1,48 @@
 """Test whether the features explain anything, with no assumption on the labels' law."""
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import betainc, chdtrc
 
 from .._types import Array
+from .inputs import Sample
 from .rotation import Rotation
 
 PERMUTATIONS = 1999
-BATCH = 250
+BATCH = 200
+#: After this many permutations beat the labels, more would not change the verdict.
+ENOUGH = 80
 
 
-def pvalue(rotation: Rotation, y: Array, basis: Array, rng: np.random.Generator) -> float:
-    """The permutation p-value of yᵀAy without its diagonal, where A = K (K + I)^-1.
+def pvalues(
+    sample: Sample, rotation: Rotation, diagonals: Array, rng: np.random.Generator
+) -> list[float]:
+    """Test with ridge's matrix K (K + I)⁻¹, and with that of least squares, given their diagonals.
+
+    The first all but ignores very weak directions, such as the difference of two nearly equal
+    columns. The second sees them, and is worth its time only if the classical F test does.
+    """
+    shrink, d, n = rotation.eigenvalues / (rotation.eigenvalues + 1), rotation.rank, rotation.n
+    ridge, r2 = _pvalue(sample, rotation, shrink, diagonals[0], rng), rotation.z @ rotation.z / n
+    if ridge < 0.005 or d == n or betainc((n - d) / 2, d / 2, max(1 - r2, 0)) > 0.005:
+        return [ridge, 1.0]
+    return [ridge, _pvalue(sample, rotation, np.ones(d), diagonals[1], rng)]
+
+
+def _pvalue(
+    sample: Sample, rotation: Rotation, shrink: Array, leverage: Array, rng: np.random.Generator
+) -> float:
+    """The permutation p-value of yᵀAy without its diagonal, where A has eigenvalues ``shrink``.
 
     It is exact when y is independent of X. When the noise's size varies with the row, dropping the
     diagonal keeps the statistic centred, and we keep its spread about right by dividing by Σ r y²,
     where r is the row's share of the sum of A's squared off-diagonal entries.
     With covariates it is their residuals that are permuted, as Freedman and Lane proposed.
     """
-    shrink = rotation.eigenvalues / (rotation.eigenvalues + 1)
-    diagonal = rotation.leverage / np.maximum(1 - np.sum(basis**2, axis=1), 1e-9)
+    y, basis = sample.y, sample.basis
+    diagonal = leverage / np.maximum(1 - np.sum(basis**2, axis=1), 1e-9)
     if rotation.vectors is None:
         statistic = shrink @ rotation.z**2 - rotation.n * diagonal @ y**2
-        r = _shares(rotation.leverage - rotation.leverage**2)  # A is nearly a projection
+        r = _shares(leverage - leverage**2)  # A is nearly a projection
         return _limiting_pvalue(statistic / (len(y) * r @ y**2), shrink, diagonal)
 
     # Permuting from an order that the data fix makes the p-value ignore the order of the rows.
@@ -31,9 +51,7 @@ def pvalue(rotation: Rotation, y: Array, basis: Array, rng: np.random.Generator)
     dtype = rotation.vectors.dtype
     vectors, basis = rotation.vectors[order], basis[order].astype(dtype)
     y, diagonal, shrink = (v.astype(dtype) for v in (y[order], diagonal[order], shrink))
-    r = _shares(
-        np.einsum("ik,ik,k->i", vectors, vectors, shrink**2) - rotation.leverage[order] ** 2
-    )
+    r = _shares(np.einsum("ik,ik,k->i", vectors, vectors, shrink**2) - leverage[order] ** 2)
     r = r.astype(dtype)
 
     def statistics(Y: Array) -> Array:
@@ -46,7 +64,7 @@ def pvalue(rotation: Rotation, y: Array, basis: Array, rng: np.random.Generator)
         Y = rng.permuted(np.tile(y, (min(BATCH, PERMUTATIONS - drawn), 1)), axis=1)
         count += int(np.sum(statistics(Y) >= observed))
         drawn += len(Y)
-        if count >= 200:  # the p-value is above 0.1 however the remaining draws fall
+        if count >= max(ENOUGH, drawn / 10):
             break
     return float((1 + count) / (1 + drawn))
 

@@ -1,122 +1,134 @@
 """The posterior of h: the restricted likelihood, averaged over profiles.
 
-Given a profile, the rotated labels z are independent normals of variance σ² (1 + v). Here v, the
-signal-to-noise ratio of a direction, is the odds h / (1 - h) times a shape of mean 1.
+Given a profile, the rotated labels z are independent normals of variance m σ² (1 + v). Here v, the
+signal-to-noise ratio of a direction, is the odds h / (1 - h) times a shape of mean 1, and the load
+m is above 1 if the direction runs through noisy rows.
 """
 
 import dataclasses
 
 import numpy as np
-from scipy.special import expit, ndtr
+from scipy.special import expit, ndtr, softmax
 
 from .._types import Array
-from .profiles import PRIOR, SCEPTICS, profiles
+from .cross_validation import CrossValidation
+from .inputs import Sample
+from .profiles import HIDDEN, PRIORS, profiles
+from .quantiles import SCORES
 from .rotation import Rotation
-from .spectrum import Spectrum, bands, fit_spectrum, overlaps
+from .spectrum import Spectrum, fit_spectrum, overlaps
 
-#: The prior on h is uniform. The sceptics put this much more on each of h = 0 and h = 1.
+#: The prior on h is uniform, and the sceptics put this much more on each of h = 0 and h = 1.
 ENDS = 0.06
+#: If the noise is even, multiplying a squared error by 1 - leverage removes the unlearnt signal.
+#: If the noise grows with the row, nothing should be removed. The estimate goes halfway, with this
+#: power of that factor; the hopeful sceptic goes all the way.
+DISCOUNTS = np.array([0.5, 0.5, 1])
+#: Where some features are strong, this is the prior chance that the others add nothing.
+SPARSE = 0.5
+#: The ln(h / (1 - h)) at which we tabulate the distribution function.
+LOGITS = np.sinh(np.linspace(-3.4, 3.4, 201))
 
 
 @dataclasses.dataclass(frozen=True)
 class Posterior:
-    """A mixture, with a component for each profile (rows) and each value of the odds (columns)."""
+    """A mixture under each prior, with a component for each profile and each value of the odds."""
 
     spectrum: Spectrum
     profiles: Array
-    log_odds: Array
-    evidence: Array  # the likelihood, times the uniform prior's weight on the column
+    weights: Array  # the components' probabilities: priors by profiles by odds
     centres: Array  # the mean of ln(h / (1 - h)) in each component
     variances: Array  # and its variance
 
-    def weights(self, prior: Array = PRIOR) -> Array:
-        """The components' probabilities, given the profiles' prior weights."""
-        weights = self.evidence * prior[: len(self.profiles), None] + 1e-300
-        return weights / weights.sum()
-
-    def quantiles(self, scores: Array) -> Array:
-        """Quantiles of h at the probabilities Φ(scores)."""
-        return self._quantiles(self.weights(), scores)
-
-    def cautious_quantiles(self, scores: Array) -> Array:
-        """The same, but with tails that reach as far as either sceptic's."""
-        ends = np.ones(len(self.log_odds))
-        ends[[0, -1]] += ENDS / _uniform_weights(self.log_odds)[0]
-        own = self.quantiles(scores)
-        views = [own, *(self._quantiles(self.weights(prior) * ends, scores) for prior in SCEPTICS)]
-        furthest = np.where(scores < 0, np.min(views, axis=0), np.max(views, axis=0))
-        return own + np.minimum(np.abs(scores), 1) * (furthest - own)
-
-    def _quantiles(self, weights: Array, scores: Array) -> Array:
-        centre = np.average(self.centres, axis=0, weights=weights)
-        variance = np.average(
-            self.variances + (self.centres - centre) ** 2, axis=0, weights=weights
-        )
-        spread = np.maximum(np.sqrt(variance), np.gradient(self.log_odds) / 2)
-        grid = np.sinh(np.linspace(-3.4, 3.4, 401))
-        column = weights.sum(axis=0) / weights.sum()  # the first and last stand for 0 and 1
-        cdf = column[0] + ndtr((grid[:, None] - centre) / spread)[:, 1:-1] @ column[1:-1]
-        return expit(np.interp(ndtr(scores), cdf, grid, left=-np.inf, right=np.inf))
+    def quantiles(self) -> Array:
+        """A row of quantiles of h for each prior."""
+        return np.array(list(map(_quantiles, self.weights + 1e-300, self.centres, self.variances)))
 
 
-def posterior(rotation: Rotation, *, flat: bool = False) -> Posterior:
-    """Weigh every profile and every h. With ``flat``, the only profile is REML's."""
+def _quantiles(weights: Array, centres: Array, variances: Array) -> Array:
+    """Merge the components that share their odds into one normal law, and invert the mixture."""
+    column = weights.sum(axis=0)
+    centre = np.sum(weights * centres, axis=0) / column
+    variance = np.sum(weights * (variances + (centres - centre) ** 2), axis=0) / column
+    spread = np.maximum(np.sqrt(variance), np.minimum(np.abs(np.gradient(centre)), 1) / 2)
+    used = column > 1e-9
+    cdf = ndtr((LOGITS[:, None] - centre[used]) / spread[used]) @ column[used]
+    return expit(np.interp(ndtr(SCORES), cdf / column[used].sum(), LOGITS, -np.inf, np.inf))
+
+
+def posterior(
+    sample: Sample,
+    rotation: Rotation,
+    ridge: CrossValidation,
+    whitened: bool = False,
+    strong: tuple[int, float] = (0, 0.0),
+) -> Posterior:
+    """Weigh every profile and every h.
+
+    For ``whitened`` features every profile is flat. ``strong`` is the number of features that were
+    projected out, and their sum of squares in the units of z; h then includes what they explain.
+    """
     n, spectrum = rotation.n, fit_spectrum(rotation)
-    f = profiles(spectrum)[: 1 if flat else None]
-    # Directions with nearly equal eigenvalues share a variance, so we keep their sum of squares.
-    band, counts, eigenvalues = bands(rotation.eigenvalues, 32)
-    squares = np.bincount(band, rotation.z**2)
-    overlap = overlaps(spectrum, rotation, eigenvalues)
-    shape = eigenvalues * (f @ overlap.T)
+    counts, eigenvalues = rotation.bands.sum(axis=0), rotation.band_means
+    f = profiles(spectrum)
+    f = np.ones_like(f) if whitened else f
+    shape = eigenvalues * (f @ overlaps(spectrum, rotation, eigenvalues).T)
+    if rotation.exhaustive:  # no overlaps are needed to spread a signal over all the directions
+        shape[HIDDEN == 1] = 1
     shape /= (shape @ counts / n)[:, None]
 
-    odds = odds_grid(n)
-    v = shape[:, None, :] * odds[:, None]
-    likelihood, noise = log_likelihood(v, counts, squares, rotation)
-    evidence = np.exp(likelihood - likelihood.max()) * _uniform_weights(np.log(odds))
-    genuine = np.minimum(overlap @ spectrum.levels / eigenvalues, 1)
-    mean, variance = _realised_odds(v, noise, counts, squares, genuine, n)
-    variances = np.log1p(variance / mean**2) + _heavy_tails(rotation)
-    centres = np.log(mean / np.sqrt(1 + variance / mean**2))
-    return Posterior(spectrum, f, np.log(odds), evidence, centres, variances)
+    # The directions of eigenvalue zero form a last band, which holds noise alone.
+    odds, on_odds = _odds(rotation.rank)
+    shape = np.column_stack([shape, np.zeros(len(f))])
+    squares = rotation.z**2 @ rotation.bands
+    squares = np.append(squares, max(n - squares.sum(), 0) * (rotation.rank < n))
+    counts = np.append(counts, n - rotation.rank)
+    loads = np.maximum(_loads(sample, ridge) / np.maximum(counts, 1), 1e-3)
+    unlearnt = 1 / (1 + shape[:, None, :] * odds[:, None])
+    noise = _total(unlearnt, squares / loads) / n  # the likeliest σ²
+    log_likelihood = (np.log(unlearnt) @ counts - n * np.log(noise)) / 2
+
+    on_odds = np.tile(on_odds, (len(PRIORS), 1))
+    on_odds[1:, [0, -1]] += ENDS
+    on_odds[:, 0] += SPARSE / (1 - SPARSE) * (strong[0] > 0)
+    weights = softmax(log_likelihood + np.log(PRIORS[..., None] * on_odds[:, None]), axis=(1, 2))
+
+    # The odds describe an average β, but we ask about this one. Along each direction its signal is
+    # normal, with mean w z and variance w m σ² (the Bayesian R² of Gelman et al. 2019).
+    w = 1 - unlearnt
+    w2 = w * w
+    fixed = np.maximum(strong[1] / noise - strong[0], 0)
+    seen = w2 @ squares / noise + fixed
+    signal = seen + _total(w, counts * loads) + 1e-9
+    blur = 4 * (_total(w2 * w, squares * loads) / noise + fixed) + 2 * _total(w2, counts * loads**2)
+    # The pilot's own variances of signal and of noise differ from the population's too.
+    tails = max(3, *(len(e) * np.sum(e**4) / np.sum(e**2) ** 2 for e in (sample.y, ridge.errors)))
+    sampling = (2 * (seen / signal) ** 2 + tails - 1) / (n - 3)  # n - 3 as in Fisher's z
+    variances = np.log1p(blur / signal**2) + sampling
+    return Posterior(spectrum, f, weights, np.log(signal / n), variances)
 
 
-def odds_grid(n: int) -> Array:
-    """Values of h / (1 - h), for values of h that are closest together near 0 and 1."""
-    size = int(np.clip(4 * np.sqrt(n), 48, 400))
-    return np.tan((np.arange(size) + 0.5) / size * np.pi / 2) ** 2
+def _total(terms: Array, weights: Array) -> Array:
+    """Sums over the bands, with a row of weights for each prior."""
+    return (weights @ terms.reshape(-1, terms.shape[-1]).T).reshape(-1, *terms.shape[:-1])
 
 
-def _uniform_weights(log_odds: Array) -> Array:
-    """The length of the range of h that each point of `odds_grid` stands for."""
-    lengths = 1 / np.cosh(log_odds / 2)
-    return lengths / lengths.sum()
+def _odds(rank: int) -> tuple[Array, Array]:
+    """Values of h / (1 - h), and the length of the range of h that each stands for."""
+    size = int(np.clip(3 * np.sqrt(rank), 48, 300))
+    logits = 1.5 * np.sinh(np.linspace(-2.9, 3.7, size))  # h from 10⁻⁶ to 1 - 10⁻¹³
+    return np.exp(logits), np.diff(expit(np.r_[-np.inf, (logits[1:] + logits[:-1]) / 2, np.inf]))
 
 
-def log_likelihood(
-    v: Array, counts: Array, squares: Array, rotation: Rotation
-) -> tuple[Array, Array]:
-    """The log-likelihood of the ratios v (bands on the last axis), and the σ² that maximises it."""
-    noise = (1 / (1 + v) @ squares + np.sum(rotation.residual**2)) / rotation.n
-    return -(np.log1p(v) @ counts + rotation.n * np.log(noise)) / 2, noise
+def _loads(sample: Sample, ridge: CrossValidation) -> Array:
+    """The total noise of the rows that each band runs through, with a row for each prior.
 
-
-def _realised_odds(
-    v: Array, noise: Array, counts: Array, squares: Array, genuine: Array, n: int
-) -> tuple[Array, Array]:
-    """The mean and variance of βᵀΣβ / σ² for the β at hand, given the labels.
-
-    The odds describe an average β. Along a strong direction we see what this β does: its signal
-    there is normal, with mean w z and variance w σ², where w = v / (1 + v). That replaces the
-    average in the share ``genuine`` of the eigenvalue which new rows would also show.
+    Long documents or the members of a rare class may be noisier than other rows. They lie along the
+    strong directions, where their noise would pass for signal. A row's squared error measures its
+    noise, together with the signal that ridge has not learnt.
     """
-    w = v / (1 + v)
-    seen = w**2 @ (genuine * squares) / noise / n
-    mean = seen + (w @ (genuine * counts) + v @ ((1 - genuine) * counts)) / n
-    blur = 4 * (w**2 * w) @ (genuine**2 * squares) / noise + 2 * w**2 @ (genuine**2 * counts)
-    return mean, 4 * seen**2 / n + blur / n**2
-
-
-def _heavy_tails(rotation: Rotation) -> float:
-    """What the labels' excess kurtosis adds to the variance of a log-ratio of their variances."""
-    return max(rotation.kurtosis - 3, 0) / rotation.n
+    noise = np.minimum(ridge.errors**2, np.max(sample.y**2))  # a wild prediction is no noise
+    noise = noise * np.maximum(1 - ridge.leverage, 1e-12) ** DISCOUNTS[:, None]
+    noise /= noise.mean(axis=1, keepdims=True)
+    inside = noise @ ridge.footprints
+    return np.column_stack([inside, sample.n - inside.sum(axis=1)])

@@ -1,77 +1,124 @@
-"""Find rows that are copies of earlier ones.
+"""Find rows that repeat, or nearly repeat, the features of other rows.
 
-A copy repeats its original's noise, which looks exactly like signal. But with a few discrete
-features and a discrete label, independent samples coincide too, and those must all be kept.
+Such rows usually measure one subject again. They share whatever the features leave unexplained
+about that subject, and so look exactly like signal. We put them in one group.
 """
 
-from typing import Any
+import dataclasses
 
 import numpy as np
-from scipy import sparse
 
 from .._types import Array
-from .features import Features, dense
+from .copies import chance_of_equal_rows, count_pairs
+from .cross_validation import CrossValidation, cross_validate
+from .inputs import Sample, renumber
+from .limits import MAX_SIDE
+from .rotation import Rotation, gram
+
+#: Repeats are nearer to each other than this times their squared distance to other rows. Among
+#: unrelated rows that ratio is about 1, and for siblings' genotypes it is about 1/2.
+NEAR = 0.25
+#: How many further neighbours show how crowded a row's surroundings are.
+NEIGHBOURS = 10
+#: Fewer clumps than this are more likely to be kinds of row than subjects.
+FEWEST_CLUMPS = 15
+#: Clumps are subjects if knowing the rest of a row's clump cuts ridge's error to this share.
+LEAKAGE = 0.75
 
 
-def fingerprints(block: Any, keys: Array) -> Array:
-    """A 64-bit hash of each row that adds up over blocks of columns, given a key a column."""
-    if sparse.issparse(block):
-        return (
-            sparse.csr_array((_bits(block.data), block.indices, block.indptr), block.shape) @ keys
-        )
-    return np.einsum("ij,j->i", _bits(block), keys)
+def find_repeats(sample: Sample, rotation: Rotation, ridge: CrossValidation) -> Array | None:
+    """A group for each row, or None if no rows repeat, or if chance explains those that do."""
+    n, K = len(sample.labels), rotation.gram
+    groups = renumber(sample.fingerprints)
+    roomy = rotation.rank > n / 20  # so that ridge could tell small sets of rows apart
+    roomy &= rotation.vectors is not None and n <= MAX_SIDE
+    if K is None and (roomy or _has_twins(sample, groups)):
+        if n > MAX_SIDE:
+            raise ValueError(
+                "Many rows nearly repeat others. Say which belong together with groups (--groups), "
+                "or pass screen_rows=False (--no-screen-rows) if they are independent samples."
+            )
+        K = gram(sample.features, sample.basis, True)[0]
+    if K is not None:
+        distances = _squared_distances(K)
+        clumps = _leaky_clumps(distances, sample, rotation, ridge) if roomy else None
+        groups = _twins(distances) if clumps is None else clumps
+    pairs = count_pairs(np.bincount(groups))
+    # With a few discrete features, or a few words to a row, independent samples coincide too.
+    if pairs and n * (n - 1) / 2 * chance_of_equal_rows(sample.features) < min(1, pairs / 20):
+        return groups
+    return None
 
 
-def _bits(values: Array) -> Array:
-    bits = (values + 0.0).view(np.uint64)  # adding zero turns -0.0 into 0.0
-    # Round numbers differ only in their top bits, which multiplying by a key would push out.
-    bits ^= bits >> np.uint64(32)
-    return bits
+def _has_twins(sample: Sample, exact: Array) -> bool:
+    """Look for inexact twins among enough rows to expect ten pairs if each row had one."""
+    n, d = sample.features.shape
+    size = int(min(n, max(300, np.sqrt(20 * n))))
+    some = np.random.default_rng(0).permutation(n) < size
+    K = gram(sample.features.take(some), np.full((size, 1), size**-0.5), True)[0]
+    twins = _twins(_squared_distances(K))
+    pairs = count_pairs(np.bincount(twins)) - count_pairs(np.bincount(exact[some]))
+    # Each pair in the whole sample can add about d / n² to the R².
+    return pairs * d / size**2 > (0.01 if n > MAX_SIDE else 0)
 
 
-def copies(features: Features, fingerprint: Array, y: Array) -> Array:
-    """Mark each row that repeats an earlier row and its label, unless chance could explain them."""
-    n = len(y)
-    _, x_group, x_counts = np.unique(fingerprint, return_inverse=True, return_counts=True)
-    repeated = np.zeros(n, dtype=bool)
-    if len(x_counts) == n:
-        return repeated
-    y_group = np.unique(y, return_inverse=True)[1]
-    _, first, counts = np.unique(x_group * n + y_group, return_index=True, return_counts=True)
-    agreeing, pairs = _pairs(counts), n * (n - 1) / 2
-    disagreeing = _pairs(x_counts) - agreeing
-    if not agreeing:
-        return repeated
-
-    # Pairs expected to agree by chance. Equal rows with different labels show how often rows
-    # coincide, and that the label is no function of the row.
-    ties = max(_pairs(np.bincount(y_group[first])), 1.0)
-    same_y = ties / _pairs(len(first)) if disagreeing else 1.0
-    coincidences = pairs * _chance_of_equal_rows(features)
-    tolerated = min(1.0, agreeing / 20)
-    later = ~np.isin(np.arange(n), first)
-    if max(disagreeing, coincidences) * same_y < tolerated:
-        return later
-
-    # A few blank rows, or copies that were labelled afresh, must not shelter all the other copies.
-    # So we also count sets of equal rows, provided that a good part of the rows are distinct.
-    mixed = np.bincount(x_group[first]) > 1
-    unanimous = np.sum((x_counts > 1) & ~mixed)
-    by_chance = mixed.sum() * same_y / max(1 - same_y, 1e-9)
-    rich = coincidences * same_y < tolerated and len(x_counts) > n / 3
-    return later & ~mixed[x_group] if rich and unanimous >= max(5, 4 * by_chance) else repeated
+def _squared_distances(K: Array) -> Array:
+    """As shares of their mean. Those within rounding error of zero become equal."""
+    lengths = K.diagonal() / (2 * K.diagonal().mean() + 1e-30)
+    distances = K * (-1 / (K.diagonal().mean() + 1e-30))
+    distances += lengths
+    distances += lengths[:, None]
+    np.fill_diagonal(distances, np.inf)
+    return np.maximum(distances, 1e-5, out=distances)
 
 
-def _pairs(counts: Any) -> float:
-    return float(np.sum(counts * (counts - 1.0)) / 2)
+def _twins(distances: Array) -> Array:
+    """Join each row to its nearest neighbours, if a wide gap parts them from all the other rows.
+
+    Where the rows fill D dimensions, the log-ratio of the (k + 1)th to the kth squared distance is
+    exponential with mean 2 / (k D) (Levina and Bickel 2004). In few dimensions wide gaps are
+    common, so a gap must also dwarf those that follow it, the more so the fewer rows have one.
+    """
+    n = len(distances)
+    suspects = np.flatnonzero(distances.min(axis=1) < 2 * NEAR)
+    nearest = np.sort(distances[suspects], axis=1)[:, : min(n // 2 + NEIGHBOURS, n - 1)]
+    gaps = np.diff(np.log(nearest), axis=1)
+    found = []
+    for i, k in zip(*np.nonzero(gaps[:, : n // 2] > -np.log(NEAR)), strict=True):
+        scaled = gaps[i, k : k + NEIGHBOURS + 1]
+        scaled = scaled * (k + 1 + np.arange(len(scaled)))
+        chance = (scaled[1:].sum() / scaled.sum()) ** (len(scaled) - 1)
+        found.append((chance * (nearest[i, k] > 1e-5), suspects[i], nearest[i, k]))
+    found.sort()
+    passing = [r for r, (chance, _, _) in enumerate(found, 1) if chance < 0.01 * (r / n) ** 2]
+    if not passing:
+        return np.arange(n)
+    from scipy.sparse import csgraph
+
+    radii = np.zeros(n, distances.dtype)
+    for _, row, radius in found[: passing[-1]]:
+        radii[row] = max(radii[row], radius)
+    return np.asarray(csgraph.connected_components(distances <= radii[:, None], directed=False)[1])
 
 
-def _chance_of_equal_rows(features: Features) -> float:
-    """The probability that two rows coincide, were the columns independent."""
-    n, chance = features.shape[0], 1.0
-    for _, block in features.column_blocks():
-        for column in block.T:
-            chance *= np.sum((np.unique(dense(column), return_counts=True)[1] / n) ** 2)
-            if chance < 1e-3 / n**2:
-                return 0.0
-    return chance
+def _leaky_clumps(
+    distances: Array, sample: Sample, rotation: Rotation, ridge: CrossValidation
+) -> Array | None:
+    """Looser sets of rows, such as a person's over the years, if ridge's success rests on them."""
+    nearest = np.median(distances.min(axis=1))
+    if nearest > NEAR / 2:
+        return None
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    pairs = distances[np.triu_indices(len(distances), 1)]
+    clumps = fcluster(linkage(pairs, "average"), 2 * NEAR * np.median(pairs), "distance") - 1
+    if clumps.max() + 1 < FEWEST_CLUMPS:
+        return None
+    # Slices of a continuum touch one another; subjects stand apart.
+    apart = np.full(clumps.max() + 1, np.inf)
+    np.minimum.at(apart, clumps, np.where(clumps == clumps[:, None], np.inf, distances).min(axis=1))
+    if nearest > NEAR * np.median(apart[clumps]):
+        return None
+    unseen = cross_validate(dataclasses.replace(sample, groups=clumps), rotation).score
+    clear = ridge.score - unseen > ridge.standard_error
+    return clumps if clear and 1 - ridge.score < LEAKAGE * (1 - unseen) else None

@@ -1,7 +1,8 @@
 """What the estimator returns, and how it reads."""
 
 import dataclasses
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Sized
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,60 +10,61 @@ from scipy.special import ndtri
 
 from .._result import Result
 from .._types import Array
+from .quantiles import SCORES, Interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-#: Quantiles are stored at the probabilities that these standard normal values have.
-SCORES = np.linspace(-5, 5, 201)
-
 #: The margin in R² that ``samples_needed`` aims for.
 MARGIN = 0.1
 
-
-def moments(quantiles: Array) -> tuple[float, float]:
-    """The mean and standard deviation of a law, from its quantiles at `SCORES`."""
-    density = np.exp(-(SCORES**2) / 2)
-    mean = np.average(quantiles, weights=density)
-    return float(mean), float(np.sqrt(np.average((quantiles - mean) ** 2, weights=density)))
-
-
-class Interval(NamedTuple):
-    """A confidence interval."""
-
-    low: float
-    high: float
+TOO_FEW = "Too few samples: the data cannot answer this."
 
 
 @dataclasses.dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class _Pilot(Result):
     confidence_level: float
     conclusive: bool
+    open_ceiling: bool
+    cross_validation: float
     samples_needed: int
     n_samples: int
+    n_groups: int
     n_features: int
     n_covariates: int
     omitted_rows: tuple[int, ...]
     duplicate_rows: tuple[int, ...]
     outlying_rows: tuple[int, ...]
+    repeated_rows: tuple[int, ...]
+    strong_columns: tuple[int, ...]
     constant_columns: tuple[int, ...]
+
+    def _achieved(self) -> str:
+        score = f"{self.cross_validation:.2f}"
+        return f"Cross-validated on these samples, ridge regression has R² {score}."
 
     def _notes(self) -> list[str]:
         """The lines that every summary ends with."""
+        lines = [self._achieved()]
+        if self.open_ceiling:
+            lines.append("The ceiling is open: signal may hide in directions too weak to see yet.")
+        if self.strong_columns:
+            lines.append(f"{_count(len(self.strong_columns), 'feature')} stood out from the rest.")
         data = f"From {_count(self.n_samples, 'sample')} of {_count(self.n_features, 'feature')}"
         if self.n_covariates:
             data += f", after removing {_count(self.n_covariates, 'covariate')}"
-        lines = [data + "."]
+        lines.append(data + ".")
+        grouped = self.n_groups < self.n_samples
+        if self.repeated_rows:
+            lines.append(f"Grouped {len(self.repeated_rows):,} rows whose features nearly repeat.")
+        if grouped:
+            lines.append(f"The samples form {self.n_groups:,} groups; the answer is for a new one.")
         if not self.conclusive:
-            rounded = float(f"{self.samples_needed:.2g}")
-            lines.append(f"About {rounded:,.0f} samples would give the best R² to ±{MARGIN:g}.")
-        if self.omitted_rows:
-            lines.append(f"Left out {_count(len(self.omitted_rows), 'row')} with missing values.")
-        if self.duplicate_rows:
-            lines.append(f"Left out {_count(len(self.duplicate_rows), 'duplicate row')}.")
-        if self.outlying_rows:
-            rows = _count(len(self.outlying_rows), "outlying row")
-            lines.append(f"Left out {rows} with features far larger than the rest.")
+            needed = (
+                f"{float(f'{self.samples_needed:.2g}'):,.0f} {'groups' if grouped else 'samples'}"
+            )
+            lines.append(f"About {needed} would give the best R² to ±{MARGIN:g}.")
+        lines += rows_left_out(self.omitted_rows, self.duplicate_rows, self.outlying_rows)
         if self.constant_columns:
             why = ", or fixed by the covariates" if self.n_covariates else ""
             lines.append(f"Left out {_count(len(self.constant_columns), 'constant column')}{why}.")
@@ -85,10 +87,17 @@ class Estimate(_Pilot):
         For the hypothesis that the features explain nothing.
     conclusive
         False when the data cannot answer: the 95% interval for R² is wider than 0.5.
+    open_ceiling
+        True when allowing for signal in weak directions raises R²'s upper limit by over 0.05.
+    cross_validation
+        What the pilot already reaches on rows or groups that were left out: the R² of tuned ridge
+        regression or, for classes, the error of tuned logistic regression.
     samples_needed
-        About how many samples would give R² to ±0.1.
+        About how many independent samples would give R² to ±0.1.
     n_samples
         The rows that were used.
+    n_groups
+        The groups that they form. Without groups or repeats, each row is one.
     n_features
         The columns that were used.
     n_covariates
@@ -98,7 +107,11 @@ class Estimate(_Pilot):
     duplicate_rows
         Likewise, the rows left out as copies of earlier ones.
     outlying_rows
-        Likewise, the rows left out because their features are far larger than the rest.
+        Likewise, the rows left out because their features or labels dwarf those of the rest.
+    repeated_rows
+        Likewise, the rows that were put in groups because their features nearly repeat.
+    strong_columns
+        Likewise, the columns whose effects could be seen one by one, strongest first.
     constant_columns
         Likewise, the columns left out because they do not vary.
     """
@@ -122,21 +135,28 @@ class Estimate(_Pilot):
 
         return plot_estimate(self, ax)
 
-    def _summary(self, what: str, form: str, *more: str) -> str:
+    @property
+    def _significant(self) -> bool:
+        return self.pvalue <= 1 - self.confidence_level
+
+    def _test(self) -> str:
+        evidence = "Evidence" if self._significant else "No clear evidence"
+        return f"{evidence} that the features carry signal ({format_pvalue(self.pvalue)})."
+
+    def _summary(self, what: str, form: str, limit: str, *more: str) -> str:
+        """With no evidence of signal, we lead with that, and give a limit for the estimate."""
         low, high = self.confidence_interval
-        level = f"{100 * self.confidence_level:g}% interval"
+        level, span = f"{100 * self.confidence_level:g}% interval", f"{low:{form}} to {high:{form}}"
         if self.conclusive:
-            first = f"{what}: {self.estimate:{form}} ({level} {low:{form}} to {high:{form}})."
+            answer = f"{self.estimate:{form}}" if self._significant else limit
+            lines = [f"{what}: {answer} ({level} {span})."]
         else:
-            first = (
-                "Too few samples: the data cannot answer this.\n"
-                f"{what}: anywhere from {low:{form}} to {high:{form}} "
-                f"({level}; estimate {self.estimate:{form}})."
-            )
-        evidence = "Evidence" if self.pvalue <= 1 - self.confidence_level else "No clear evidence"
-        p = "p < 0.001" if self.pvalue < 0.001 else f"p = {self.pvalue:.2g}"
-        test = f"{evidence} that the features carry signal ({p})."
-        return "\n".join([first, *more, test, *self._notes()])
+            guess = f"; estimate {self.estimate:{form}}" * self._significant
+            lines = [TOO_FEW, f"{what}: anywhere from {span} ({level}{guess})."]
+        lines = (
+            [*lines, *more, self._test()] if self._significant else [self._test(), *lines, *more]
+        )
+        return "\n".join(lines + self._notes())
 
 
 @dataclasses.dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -146,7 +166,8 @@ class ExplainedVariance(Estimate):
     def summary(self) -> str:
         """The result in a few lines of plain language."""
         low, high = self.confidence_interval
-        return self._summary("Best linear R²", ".2f" if high - low > 0.05 else ".3f")
+        form = ".2f" if high - low > 0.05 else ".3f"
+        return self._summary("Best linear R²", form, f"at most {high:{form}}")
 
 
 @dataclasses.dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -170,7 +191,14 @@ class ClassificationError(Estimate):
     def summary(self) -> str:
         """The result in a few lines of plain language."""
         baseline = f"Always answering with the commoner class has error {self.baseline_error:.1%}."
-        return self._summary("Best linear classifier's error", ".1%", baseline)
+        limit = f"at least {self.confidence_interval.low:.1%}"
+        if self.n_covariates:  # which may predict well, whatever the features do
+            limit = f"{self.estimate:.1%}"
+        return self._summary("Best linear classifier's error", ".1%", limit, baseline)
+
+    def _achieved(self) -> str:
+        error = f"{self.cross_validation:.1%}"
+        return f"Cross-validated on these samples, logistic regression has error {error}."
 
 
 @dataclasses.dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -190,7 +218,8 @@ class Forecast(_Pilot):
 
     def summary(self) -> str:
         """The result in a few lines of plain language."""
-        lines = [] if self.conclusive else ["Too few samples: the data cannot answer this."]
+        lines = [] if self.ceiling._significant else [self.ceiling._test()]
+        lines += [] if self.conclusive else [TOO_FEW]
         lines.append(f"Test R² of tuned ridge, with {100 * self.confidence_level:g}% intervals:")
         rows = list(zip(self.sample_sizes, self.estimate, self.low, self.high, strict=True))
         rows = [(f"{size:,} samples", *numbers) for size, *numbers in rows]
@@ -204,6 +233,20 @@ class Forecast(_Pilot):
         from ..plots.estimates import plot_forecast
 
         return plot_forecast(self, ax)
+
+
+def format_pvalue(pvalue: float) -> str:
+    return "p < 0.001" if pvalue < 0.001 else f"p = {pvalue:.2g}"
+
+
+def rows_left_out(omitted: Sized, duplicate: Sized, outlying: Sized) -> list[str]:
+    """A line of summary for each kind of row that was not used."""
+    kinds = [
+        (omitted, "row", " with missing values"),
+        (duplicate, "duplicate row", ""),
+        (outlying, "outlying row", " with values far from all the rest"),
+    ]
+    return [f"Left out {_count(len(rows), noun)}{why}." for rows, noun, why in kinds if len(rows)]
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,16 +1,22 @@
 """Rotate the labels into the eigenvectors of the Gram matrix, where they are uncorrelated."""
 
 import dataclasses
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import eigh
 
 from .._types import Array
 from .features import Features, column_squares, dense
+from .inputs import Sample
 
 #: With more rows than this, and under half as many features, the eigenvectors are not stored.
 MAX_STORED_ROWS = 5_000
+#: Directions with nearly equal eigenvalues are treated alike, in at most this many bands.
+BANDS = 24
 
 
 @dataclasses.dataclass(frozen=True)
@@ -20,142 +26,126 @@ class Rotation:
     n: int
     eigenvalues: Array  # the positive ones, increasing; with the zeros, the mean of all n is 1
     z: Array  # the labels' coordinates along them; with the rest, the mean square is 1
-    residual: Array  # the part of the labels along eigenvalue zero, by row
-    used: Array  # which columns vary
+    scale: Array  # the factor that each column was multiplied by; 0 if it does not vary
     vectors: Array | None  # the eigenvectors, by column
-    leverage: Array  # the diagonal of K (K + I)^-1
-    hat: Array  # the diagonal of the projection on the columns of X
-    lengths: Array  # the diagonal of K
-    row_sizes: Array  # each row's squared scale, of mean 1
-    loads: Array  # the mean row size that each eigenvector sees
-    kurtosis: float  # of the labels
+    pieces: Callable[[], Iterable[tuple[slice, Array]]]  # the same, some rows at a time
+    gram: Array | None = None  # XXᵀ, if it was formed
 
     @property
     def d(self) -> int:
-        return int(self.used.sum())
+        return int(np.count_nonzero(self.scale))
 
     @property
     def rank(self) -> int:
         return len(self.eigenvalues)
 
+    @functools.cached_property
+    def bands(self) -> Array:
+        """A row for each eigenvalue, with a 1 in the column of its band."""
+        logs = np.log(self.eigenvalues / self.eigenvalues[0])
+        band = np.floor(BANDS * logs / (logs[-1] + 1e-4))
+        return np.equal.outer(band, np.unique(band)).astype(float)
 
-@np.errstate(over="ignore", invalid="ignore")  # _scales reports an overflow
-def rotate(
-    features: Features, y: Array, basis: Array, *, standardize: bool, vectors: bool = False
-) -> Rotation:
-    """Decompose the smaller of XXᵀ and XᵀX, once ``basis`` is projected out of X.
+    @property
+    def band_means(self) -> Array:
+        return self.eigenvalues @ self.bands / self.bands.sum(axis=0)
 
-    The labels ``y`` have length 1. With ``vectors``, the eigenvectors are kept however large.
+    @property
+    def exhaustive(self) -> bool:
+        """Whether the rows show every direction, however weak. A few equal rows do not count."""
+        return self.d < self.n or self.rank < 0.75 * self.n
+
+
+@np.errstate(over="ignore", invalid="ignore")  # _unit_factors reports an overflow
+def rotate(sample: Sample, *, standardize: bool = True, vectors: bool = False) -> Rotation:
+    """Decompose the smaller of XXᵀ and XᵀX, once the sample's basis is projected out of X.
+
+    With ``vectors``, the eigenvectors are kept however large.
     """
-    rows, d = features.shape
+    rows, d = sample.features.shape
     if rows > d:
-        store = vectors or rows <= max(MAX_STORED_ROWS, 2 * d)
-        return _from_scatter(features, y, basis, standardize, store)
-    K, used = _gram(features, basis, standardize)
-    return _from_vectors(*_decompose(K, rows - basis.shape[1]), y, basis, used)
+        return _from_scatter(sample, standardize, vectors or rows <= max(MAX_STORED_ROWS, 2 * d))
+    K, scale = gram(sample.features, sample.basis, standardize)
+    rotation = _from_vectors(sample, *_decompose(K.copy(), sample.n), scale)
+    return dataclasses.replace(rotation, gram=K)
 
 
-def reweigh(
-    rotation: Rotation, y: Array, basis: Array, on_rows: Array, on_labels: Array
-) -> tuple[Rotation, float]:
-    """The rotation once the rows and labels are weighted, and the labels' log-Jacobian."""
+def rotate_again(rotation: Rotation, sample: Sample) -> Rotation:
+    """The rotation of the same features, for a sample with further covariates."""
     assert rotation.vectors is not None
-    basis, triangle = np.linalg.qr(on_labels[:, None] * basis)
-    X = on_rows[:, None] * rotation.vectors * np.sqrt(rotation.eigenvalues)
-    X, y = (part - basis @ (basis.T @ part) for part in (X, on_labels * y))
-    length = np.linalg.norm(y)
-    jacobian = (
-        np.log(on_labels).sum() - np.linalg.slogdet(triangle)[1] - rotation.n * np.log(length)
-    )
-    values, directions = _decompose(X.T @ X, rotation.n)
-    vectors = X @ directions / np.sqrt(values)
-    return _from_vectors(values, vectors, y / length, basis, rotation.used), jacobian
+    basis = sample.basis.astype(rotation.vectors.dtype)
+    X = rotation.vectors * np.sqrt(rotation.eigenvalues, dtype=basis.dtype)
+    X -= basis @ (basis.T @ X)
+    return _from_vectors(sample, *_decompose(X @ X.T, sample.n), rotation.scale)
 
 
-def _gram(features: Features, basis: Array, scaled: bool) -> tuple[Array, Array]:
-    """XXᵀ as a sum over blocks of columns, and a mask of the columns that vary."""
+def gram(features: Features, basis: Array, standardize: bool) -> tuple[Array, Array]:
+    """XXᵀ as a sum over blocks of columns, and the columns' factors."""
     rows, d = features.shape
-    # A large Gram matrix of standardised columns loses nothing that matters in single precision.
-    dtype = np.float32 if scaled and rows > 1000 and d > 2 * rows else np.float64
-    K, used = np.zeros((rows, rows), dtype), np.zeros(d, dtype=bool)
+    # A large Gram matrix of columns on one scale loses nothing that matters in single precision.
+    dtype = np.float32 if standardize and rows > 1000 and d > 2 * rows else np.float64
+    K, scale = np.zeros((rows, rows), dtype), np.zeros(d)
     for columns, block in features.column_blocks():
         if features.thin:  # centring would fill the block, so the basis leaves K afterwards
             along = (block.T @ basis).T
             left = column_squares(block) - column_squares(along)
         else:
-            block -= block[0].copy()  # exact for a constant column, and safe for a large offset
+            block = block - block[0]  # exact for a constant column, and safe for a large offset
             along = basis.T @ block
             block -= basis @ along if len(along) > 1 else basis[0] * along
             left = column_squares(block)
-        scale = _scales(left, column_squares(along), scaled)
-        used[columns] = scale > 0
-        block = (block * scale).astype(dtype, copy=False)
+        unit = _unit_factors(left, along)
+        scale[columns] = unit if standardize else np.sign(unit)
+        block *= scale[columns]
+        block = block.astype(dtype, copy=False)
+        if standardize:
+            fitted = (basis, along * unit) if features.thin else None
+            damping = _damping(_fourth_powers(block, fitted))
+            scale[columns] *= damping
+            block *= damping.astype(dtype)
         K += dense(block @ block.T)
     if features.thin:
         K -= basis @ (basis.T @ K)
         K -= (K @ basis) @ basis.T
-    return K, used
+    return K, scale
 
 
-def _from_vectors(values: Array, vectors: Array, y: Array, basis: Array, used: Array) -> Rotation:
-    n = len(y) - basis.shape[1]
-    eigenvalues, y = values * (n / values.sum()), y * np.sqrt(n)
-    z = (y.astype(vectors.dtype) @ vectors).astype(float)
-    residual = y - vectors @ z.astype(vectors.dtype) if len(z) < n else np.zeros(len(y))
-    leverage, hat, lengths = _diagonals(vectors, eigenvalues)
-    # The odds of a row's leverage measure its length against the spectrum, so that, unlike the
-    # plain length, they do not jump with the row's place along a few strong directions.
-    sizes = leverage / np.maximum(1 - np.sum(basis**2, axis=1) - leverage, 1e-6)
-    sizes /= sizes.mean()
-    loads = (sizes.astype(vectors.dtype) @ vectors**2).astype(float)
-    return Rotation(
-        n,
-        eigenvalues,
-        z,
-        residual,
-        used,
-        vectors,
-        leverage,
-        hat,
-        lengths,
-        sizes,
-        loads,
-        _kurtosis(y),
-    )
+def _from_vectors(sample: Sample, values: Array, vectors: Array, scale: Array) -> Rotation:
+    z = (sample.y.astype(vectors.dtype) @ vectors).astype(float) * np.sqrt(sample.n)
+    eigenvalues = values * (sample.n / values.sum())
+    return Rotation(sample.n, eigenvalues, z, scale, vectors, lambda: [(slice(None), vectors)])
 
 
-def _from_scatter(
-    features: Features, y: Array, basis: Array, scaled: bool, store: bool
-) -> Rotation:
-    """The same rotation from XᵀX, in two passes over blocks of rows."""
-    rows, d = features.shape
-    n = rows - basis.shape[1]
-    S, along, Xy = np.zeros((d, d)), np.zeros((d, basis.shape[1])), np.zeros(d)
+def _from_scatter(sample: Sample, standardize: bool, store: bool) -> Rotation:
+    """The same rotation from XᵀX, in passes over blocks of rows."""
+    features, basis, d = sample.features, sample.basis, sample.features.shape[1]
+    S, along, Xy = np.zeros((d, d)), np.zeros((basis.shape[1], d)), np.zeros(d)
     for part, block in _shifted_rows(features):
         S += dense(block.T @ block)
-        along += block.T @ basis[part]
-        Xy += block.T @ y[part]
-    S -= along @ along.T
-    scale = _scales(np.diag(S), column_squares(along.T), scaled)
+        along += (block.T @ basis[part]).T
+        Xy += block.T @ sample.y[part]
+    S -= along.T @ along
+    unit = _unit_factors(np.diag(S), along)
+    scale = np.sign(unit)
+    if standardize:
+        blocks = _shifted_rows(features)
+        fourth = sum(_fourth_powers(X * unit, (basis[part], along * unit)) for part, X in blocks)
+        scale = unit * _damping(fourth)
     S *= scale
     S *= scale[:, None]
-    values, directions = _decompose(S, n)
+    values, directions = _decompose(S, sample.n)
     directions = directions * scale[:, None] / np.sqrt(values)  # X @ directions is orthonormal
-    offset = along.T @ directions
-    pieces = ((part, X @ directions - basis[part] @ offset) for part, X in _shifted_rows(features))
-    if store:
-        return _from_vectors(values, np.vstack([piece for _, piece in pieces]), y, basis, scale > 0)
+    offset = along @ directions
 
-    eigenvalues, z = values * (n / values.sum()), np.sqrt(n) * Xy @ directions
-    residual, diagonals = np.sqrt(n) * y, np.empty((3, rows))
-    for part, vectors in pieces:
-        residual[part] -= vectors @ z
-        diagonals[:, part] = _diagonals(vectors, eigenvalues)
-    leverage, hat, lengths = diagonals
-    even = np.ones(rows), np.ones(len(z))  # with this many rows their sizes no longer matter
-    return Rotation(
-        n, eigenvalues, z, residual, scale > 0, None, leverage, hat, lengths, *even, _kurtosis(y)
-    )
+    def pieces() -> Iterator[tuple[slice, Array]]:
+        return (
+            (part, X @ directions - basis[part] @ offset) for part, X in _shifted_rows(features)
+        )
+
+    if store:
+        return _from_vectors(sample, values, np.vstack([piece for _, piece in pieces()]), scale)
+    z = np.sqrt(sample.n) * Xy @ directions
+    return Rotation(sample.n, values * (sample.n / values.sum()), z, scale, None, pieces)
 
 
 def _shifted_rows(features: Features) -> Iterator[tuple[slice, Array]]:
@@ -163,17 +153,43 @@ def _shifted_rows(features: Features) -> Iterator[tuple[slice, Array]]:
     origin = None
     for part, block in features.row_blocks():
         if not features.thin:
-            origin = block[0].copy() if origin is None else origin
-            block -= origin
+            origin = block[0] if origin is None else origin
+            block = block - origin
         yield part, block
 
 
-def _scales(left: Array, removed: Array, standardize: bool) -> Array:
-    """A factor for each column, from its sums of squares: zero if nothing of it is left."""
+def _unit_factors(left: Array, along: Array) -> Array:
+    """What gives length 1 to the part of each column that the basis leaves; 0 if none is left."""
     if not np.isfinite(left).all():
         raise ValueError("X has values too large to square. Divide those columns by a constant.")
-    varies = left > 1e-11 * removed
-    return varies / np.sqrt(np.where(varies, left, 1)) if standardize else varies.astype(float)
+    varies = left > 1e-11 * column_squares(along)
+    return varies / np.sqrt(np.where(varies, left, 1))
+
+
+def _damping(fourth: Any) -> Array:
+    """Divide by the size of a typical deviation, sqrt(m4 / m2), and not by sqrt(m2).
+
+    The standard deviation of a word seen once is tiny, so dividing by it would make that word as
+    loud as a common one. Its typical deviation is 1. The two differ by the root of the kurtosis.
+    """
+    return 1 / np.sqrt(np.where(fourth > 0, fourth, 1))
+
+
+def _fourth_powers(block: Any, fitted: tuple[Array, Array] | None) -> Array:
+    """The sum of fourth powers down each column, once the product of ``fitted`` is subtracted."""
+    if fitted is None:
+        steps = range(0, len(block), 32)  # a few rows at a time stay in the processor's cache
+        return np.sum([column_squares(block[k : k + 32] ** 2) for k in steps], axis=0)
+    basis, along = fitted
+    if not sparse.issparse(block):
+        return _fourth_powers(block - basis @ along, None)
+    # Count every entry as a zero, and then correct the stored ones.
+    kinds, counts = np.unique(basis.round(13), axis=0, return_counts=True)
+    zeros = sum(k * ((row @ along) ** 2) ** 2 for row, k in zip(kinds, counts, strict=True))
+    rows, columns, values = sparse.find(block)
+    mean = sum(b[rows] * a[columns] for b, a in zip(basis.T, along, strict=True))
+    stored = ((values - mean) ** 2) ** 2 - (mean**2) ** 2
+    return np.asarray(zeros + np.bincount(columns, stored, block.shape[1]))
 
 
 def _decompose(gram: Array, n: int) -> tuple[Array, Array]:
@@ -184,14 +200,3 @@ def _decompose(gram: Array, n: int) -> tuple[Array, Array]:
     rounding = values[-1] * (1e-12 if gram.dtype == np.float64 else 1e-6)
     rank = min(n, int(np.sum(values > rounding)))
     return values[-rank:].astype(float), vectors[:, -rank:]
-
-
-def _diagonals(vectors: Array, eigenvalues: Array) -> list[Array]:
-    """The diagonals of K (K + I)^-1, of the projection K K⁺ and of K."""
-    squares = vectors**2
-    spectra = eigenvalues / (eigenvalues + 1), np.ones_like(eigenvalues), eigenvalues
-    return [(squares @ values.astype(vectors.dtype)).astype(float) for values in spectra]
-
-
-def _kurtosis(y: Array) -> float:
-    return float(np.mean(y**4) / np.mean(y**2) ** 2)

@@ -6,19 +6,22 @@ import numpy as np
 
 from .._types import Array
 from .features import Features, dense
-from .inputs import check_features, is_pandas
+from .inputs import check_features
 from .limits import check_size
 
 
-def align_columns(name: str, table: Any, X: Any) -> Any:
-    """Refuse a frame whose columns are not those of the frame X."""
-    frames = all(is_pandas(each) and each.ndim == 2 for each in (table, X))
-    if frames and not table.columns.equals(X.columns):
-        raise ValueError(f"{name} must have the columns of X, in the same order.")
-    return table
+def whiten(features: Features, covariance: Any, unlabeled: Any, standardize: bool) -> Features:
+    """Even out the spectrum as far as the user's knowledge allows."""
+    if covariance is not None and unlabeled is not None:
+        raise ValueError(
+            "Pass covariance or X_unlabeled, not both: the first leaves no use for the second."
+        )
+    if covariance is not None:
+        return _by_covariance(features, covariance)
+    return features if unlabeled is None else _by_unlabelled_rows(features, unlabeled, standardize)
 
 
-def whiten(features: Features, covariance: Any) -> Features:
+def _by_covariance(features: Features, covariance: Any) -> Features:
     """Map the features so that a known covariance becomes the identity."""
     d = features.shape[1]
     sigma = _finite("covariance", covariance, d)
@@ -39,7 +42,7 @@ def whiten(features: Features, covariance: Any) -> Features:
     return _mapped(features, lambda block: block @ matrix)
 
 
-def whiten_partly(features: Features, unlabeled: Any, *, standardize: bool) -> Features:
+def _by_unlabelled_rows(features: Features, unlabeled: Any, standardize: bool) -> Features:
     """Flatten the directions that the unlabelled rows show to be strong, and leave the rest.
 
     Whitening by the rows' own covariance would blow up its sampling noise. So we add a ridge to
@@ -50,13 +53,11 @@ def whiten_partly(features: Features, unlabeled: Any, *, standardize: bool) -> F
     m = len(U)
     if m < 10:
         raise ValueError(f"X_unlabeled needs at least 10 rows, not {m}.")
-    U -= U[0].copy()
-    U -= U.mean(axis=0)
+    U = _centred(U)
     scale = np.ones(d)
     if standardize:  # over all the rows, as a column may be constant in one of the two sets
-        own = np.concatenate([np.var(dense(b), axis=0) for _, b in features.column_blocks()])
-        n = features.shape[0]
-        scale = _inverse(np.sqrt((n * own + m * U.var(axis=0)) / (n + m)))
+        blocks = (np.vstack([_centred(dense(b)), U[:, j]]) for j, b in features.column_blocks())
+        scale = _inverse(np.concatenate([_typical_deviations(block) for block in blocks]))
     U *= scale
     values, vectors = np.linalg.eigh(U.T @ U if m > d else U @ U.T)
     if not values[-1] > 0:
@@ -69,6 +70,17 @@ def whiten_partly(features: Features, unlabeled: Any, *, standardize: bool) -> F
     ridge = _ridge(U, values)
     shrink = 1 - np.sqrt(ridge / (values + ridge))
     return _mapped(features, lambda b: b * scale - ((b * scale) @ vectors * shrink) @ vectors.T)
+
+
+def _centred(rows: Array) -> Array:
+    rows = rows - rows[0]  # exact for a constant column
+    return rows - rows.mean(axis=0)
+
+
+def _typical_deviations(centred: Array) -> Array:
+    """sqrt(m4 / m2) for each column, which is the scale that `rotate` would give it."""
+    lengths = np.linalg.norm(centred, axis=0)
+    return lengths * np.linalg.norm((centred * _inverse(lengths)) ** 2, axis=0)
 
 
 def _ridge(U: Array, values: Array) -> float:

@@ -1,6 +1,7 @@
-"""What the comparisons have in common: joining two tables, and wording a result."""
+"""What the comparisons have in common: joining two tables, and choosing their rows."""
 
 import contextlib
+import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,7 +10,9 @@ from scipy import sparse
 
 from .._types import Array
 from ..estimator.features import Features, column_squares, dense
+from ..estimator.inputs import Sample
 from ..estimator.rotation import Rotation
+from ..estimator.screening import one_from_each_group, prepare
 
 
 @contextlib.contextmanager
@@ -30,10 +33,19 @@ def join(first: Features, second: Features, *, axis: int) -> Any:
     return np.concatenate([np.asarray(part) for part in parts], axis=axis)
 
 
-def hide(y: Any, rows: Array) -> Array:
+def independent(sample: Sample) -> Sample:
+    """The sample without its wild rows, and with one row from each group or set of repeats."""
+    if sample.screen and not within_span(sample.features, sample.basis):
+        sample = prepare(sample).sample
+    rows = one_from_each_group(sample)[0]
+    spare = sample.positions(~np.isin(sample.features.rows, rows.features.rows))
+    return dataclasses.replace(rows, duplicate_rows=tuple(sorted(sample.duplicate_rows + spare)))
+
+
+def hide(y: Any, rows: Sequence[int]) -> Array:
     """A copy of the labels that is missing in these rows."""
     labels = np.array(y, dtype=object).ravel()
-    labels[rows] = np.nan
+    labels[list(rows)] = np.nan
     return labels.astype(float)
 
 
@@ -52,13 +64,3 @@ def within_span(features: Features, basis: Array) -> bool:
         ):
             return False
     return True
-
-
-def format_pvalue(pvalue: float) -> str:
-    return "p < 0.001" if pvalue < 0.001 else f"p = {pvalue:.2g}"
-
-
-def left_out(omitted: Sequence[int], duplicates: Sequence[int]) -> list[str]:
-    """A line of summary for each kind of row that was not used."""
-    kinds = {"Rows left out for missing values": omitted, "Duplicate rows left out": duplicates}
-    return [f"{kind}: {len(rows):,}." for kind, rows in kinds.items() if rows]

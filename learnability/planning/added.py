@@ -9,15 +9,22 @@ from scipy.special import ndtr
 from .._checks import check_between
 from .._result import Result
 from .._types import Array, Seed
-from ..estimator import least_squares
 from ..estimator.features import Features
-from ..estimator.fit import Fit, fit, interval
+from ..estimator.fit import Fit, covariates_alone, fit
 from ..estimator.inputs import Sample, check_features, check_indexes, check_sample
-from ..estimator.results import SCORES, Interval
+from ..estimator.quantiles import (
+    MIDDLE,
+    SCORES,
+    Interval,
+    complement,
+    difference,
+    interval,
+    product,
+)
+from ..estimator.results import format_pvalue, rows_left_out
 from ..estimator.rotation import rotate
-from ._parts import blaming, factor, format_pvalue, join, left_out, within_span
+from ._parts import blaming, factor, independent, join, within_span
 from .conditional import can_project, check_rows, conditional_test
-from .quantiles import MIDDLE, complement, difference, product
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -52,7 +59,9 @@ class AddedValue(Result):
     omitted_rows : tuple of int
         The positions of the rows left out for missing values.
     duplicate_rows : tuple of int
-        The positions of those left out as copies.
+        The positions of those left out as copies, or because another row stands for their group.
+    outlying_rows : tuple of int
+        The positions of those left out because their values dwarf the rest.
     """
 
     estimate: float
@@ -65,6 +74,7 @@ class AddedValue(Result):
     n_samples: int
     omitted_rows: tuple[int, ...]
     duplicate_rows: tuple[int, ...]
+    outlying_rows: tuple[int, ...]
 
     def summary(self) -> str:
         """The result in a few lines of plain language."""
@@ -81,7 +91,8 @@ class AddedValue(Result):
             f"Base set alone: {self.base_estimate:.2f} {span.format(*self.base_interval)}",
             f"From {self.n_samples:,} samples.",
         ]
-        return "\n".join(lines + left_out(self.omitted_rows, self.duplicate_rows))
+        lines += rows_left_out(self.omitted_rows, self.duplicate_rows, self.outlying_rows)
+        return "\n".join(lines)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the base set's R² and the gain, with their intervals, and return the axes."""
@@ -95,6 +106,8 @@ def added_value(
     X_new: Any,
     y: Any,
     *,
+    groups: Any = None,
+    screen_rows: bool = True,
     nan_policy: str = "raise",
     confidence_level: float = 0.95,
     rng: Seed = None,
@@ -104,15 +117,15 @@ def added_value(
     This is the question of Kong and Valiant (2018, Section 1.1). The sets may be correlated. With
     at least two samples for each base feature, the base is projected out exactly. Otherwise the
     gain is the difference of two estimates, and the test cancels the base's signal on average.
-    Columns are standardised.
+    Columns are put on a common scale.
 
     Parameters
     ----------
     X_base, X_new : matrices with a row for each sample
         The features already in hand, and those on offer. A base with at least two rows a column
         may hold text and categorical columns.
-    y, nan_policy, confidence_level, rng
-        As for ``explained_variance``.
+    y, groups, screen_rows, nan_policy, confidence_level, rng
+        As for ``explained_variance``, except that only one row of each group is used.
 
     Examples
     --------
@@ -130,18 +143,20 @@ def added_value(
         raise ValueError(f"X_new has {n:,} rows, but the shape of X_base is {shape}.")
     d = shape[1] if len(shape) == 2 else 1
     check_rows(n, d)
+    options = nan_policy, groups, screen_rows
     with blaming("X_new"):
-        complete = len(check_sample(new.source, y, None, nan_policy).y)
+        sample = check_sample(new.source, y, None, *options)
+    complete = len(sample.y) if sample.groups is None else sample.groups.max() + 1
 
     if can_project(complete, d):
         with blaming("With X_base as the covariates"):
-            sample = check_sample(new.source, y, X_base, nan_policy)
+            sample = independent(check_sample(new.source, y, X_base, *options))
         alone, share, pvalue = _in_two_steps(sample, rng)
         gain, base_estimate = product(complement(alone), share), float(alone[MIDDLE])
     else:
         base = check_features("X_base", X_base)
         with blaming("X_base"):
-            sample = check_sample(join(base, new, axis=1), y, None, nan_policy)
+            sample = independent(check_sample(join(base, new, axis=1), y, None, *options))
         found, gain, pvalue = _by_difference(sample, base, new, rng)
         alone, base_estimate = found.quantiles, found.estimate
     # No interval excludes a gain of 0 without the test's consent.
@@ -155,22 +170,18 @@ def added_value(
         base_interval=interval(alone, level),
         confidence_level=level,
         n_samples=len(sample.y),
-        omitted_rows=tuple(sample.omitted_rows.tolist()),
-        duplicate_rows=tuple(sample.duplicate_rows.tolist()),
+        omitted_rows=sample.omitted_rows,
+        duplicate_rows=sample.duplicate_rows,
+        outlying_rows=sample.outlying_rows,
     )
 
 
 def _in_two_steps(sample: Sample, rng: Seed) -> tuple[Array, Array, float]:
     """Quantiles of the covariates' R², and of the features' share of the rest, with its p-value."""
-    first = np.zeros_like(SCORES)
-    if sample.basis.shape[1] > 1:
-        n, y = len(sample.y), sample.labels - sample.labels.mean()
-        y, intercept = y / np.linalg.norm(y), np.full((n, 1), n**-0.5)
-        rotation = rotate(Features(sample.basis, np.arange(n)), y, intercept, standardize=False)
-        first = least_squares.quantiles(rotation, y, SCORES)
+    first = covariates_alone(sample)
     if within_span(sample.features, sample.basis):
         return first, np.zeros_like(SCORES), 1.0
-    found = fit(sample, None, None, True, rng)
+    found = fit(sample, rng)
     return first, found.quantiles, found.pvalue
 
 
@@ -178,25 +189,23 @@ def _by_difference(
     sample: Sample, base: Features, new: Features, rng: Seed
 ) -> tuple[Fit, Array, float]:
     """The base's fit, and the gain's quantiles and p-value, from a sample that holds both sets."""
-    rows = sample.features.rows
-    base, new = Features(base.source, rows), Features(new.source, rows)
+    old, added = (
+        dataclasses.replace(sample, features=Features(part.source, sample.features.rows))
+        for part in (base, new)
+    )
     with blaming("X_base"):
-        alone = fit(dataclasses.replace(sample, features=base), None, None, True, rng)
+        alone, spanned = fit(old, rng), rotate(old, vectors=True)
     with blaming("X_new"):
-        rotation = rotate(new, sample.y, sample.basis, standardize=True, vectors=True)
+        rotation = rotate(added, vectors=True)
     columns = factor(rotation, rotation.eigenvalues)
-    pvalue, fresh = conditional_test(alone.rotation, columns, sample.y, sample.basis)
+    pvalue, fresh = conditional_test(spanned, columns, sample.y, sample.basis)
 
-    if can_project(rotation.n, rotation.rank) and np.std(rotation.residual) > 1e-6:
+    if can_project(rotation.n, rotation.rank) and rotation.z @ rotation.z < (1 - 1e-6) * sample.n:
         # A small set would be lost among the base's columns, so it is fitted first.
-        basis = np.hstack([sample.basis, np.linalg.qr(columns.astype(float)).Q])
-        y = rotation.residual / np.linalg.norm(rotation.residual)
-        first, rest, _ = _in_two_steps(
-            dataclasses.replace(sample, features=base, basis=basis, y=y), rng
-        )
+        first, rest, _ = _in_two_steps(old.given(columns), rng)
         both = complement(product(complement(first), complement(rest)))
     else:
-        both = fit(sample, None, None, True, rng).quantiles
+        both = fit(sample, rng).quantiles
 
     # The two errors partly cancel, but less so if they differ in size, if the data say little, or
     # if the sets are correlated, since the gain then lies in their faint differences.

@@ -11,7 +11,8 @@ from .._result import Result
 from .._types import Seed
 from ..estimator import ExplainedVariance, explained_variance
 from ..estimator.inputs import check_indexes, check_sample
-from ._parts import blaming, hide, left_out
+from ..estimator.results import rows_left_out
+from ._parts import blaming, hide
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -55,9 +56,11 @@ class FeatureRanking(Result):
             warning = "" if fit.conclusive else "; too few samples"
             numbers = f"{fit.estimate:.2f}  ({low:.2f} to {high:.2f})"
             lines.append(f"  {name!s:<{width}}  {numbers}  {rank}{warning}")
-        fit = max(self.estimates.values(), key=lambda fit: len(fit.duplicate_rows))
-        lines.append(f"From {fit.n_samples:,} samples.")
-        return "\n".join(lines + left_out(fit.omitted_rows, fit.duplicate_rows))
+        fit = min(self.estimates.values(), key=lambda fit: fit.n_groups)
+        grouped = f" in {fit.n_groups:,} groups" * (fit.n_groups < fit.n_samples)
+        lines.append(f"From {fit.n_samples:,} samples{grouped}.")
+        lines += rows_left_out(fit.omitted_rows, fit.duplicate_rows, fit.outlying_rows)
+        return "\n".join(lines)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each set's estimate and interval, and return the axes."""
@@ -71,7 +74,9 @@ def rank_features(
     y: Any,
     *,
     covariates: Any = None,
+    groups: Any = None,
     standardize: bool = True,
+    screen_rows: bool = True,
     nan_policy: str = "raise",
     confidence_level: float = 0.95,
     rng: Seed = None,
@@ -88,7 +93,7 @@ def rank_features(
     feature_sets : mapping
         Two or more names, each with a matrix that ``explained_variance`` accepts. All describe
         the same samples, in the same order.
-    y, covariates, standardize, confidence_level, rng
+    y, covariates, groups, standardize, screen_rows, confidence_level, rng
         As for ``explained_variance``.
     nan_policy : {"raise", "omit"}
         With "omit", a row that is incomplete in any set is left out of all.
@@ -105,15 +110,20 @@ def rank_features(
         raise ValueError("feature_sets must map two or more names to their feature matrices.")
     level = check_between("confidence_level", confidence_level, 0, 1, strict=True)
     check_indexes(**{f"feature_sets[{name!r}]": X for name, X in feature_sets.items()}, y=y)
-    omitted = []
+    omitted: list[int] = []
     for name, X in feature_sets.items():  # every set is checked before any is fitted
         with blaming(f"Feature set {name!r}"):
-            omitted.append(check_sample(X, y, covariates, nan_policy).omitted_rows)
+            omitted += check_sample(X, y, covariates, nan_policy, groups, screen_rows).omitted_rows
     if nan_policy == "omit":
-        y = hide(y, np.concatenate(omitted))
+        y = hide(y, omitted)
 
     fits = {}
-    options: dict[str, Any] = {"standardize": standardize, "confidence_level": level}
+    options: dict[str, Any] = {
+        "groups": groups,
+        "standardize": standardize,
+        "screen_rows": screen_rows,
+        "confidence_level": level,
+    }
     for name, X in feature_sets.items():
         with blaming(f"Feature set {name!r}"):
             fits[name] = explained_variance(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,11 +10,13 @@ import numpy as np
 from .._checks import check_between
 from .._result import Result
 from .._types import Array, Seed
-from ..estimator import explained_variance
-from ..estimator.inputs import Sample, check_features, check_sample, is_pandas
-from ..estimator.results import Interval
+from ..estimator.features import Features
+from ..estimator.fit import fit
+from ..estimator.inputs import Sample, check_columns, check_features, check_sample
+from ..estimator.quantiles import Interval
+from ..estimator.results import format_pvalue, rows_left_out
 from ..estimator.rotation import Rotation, rotate
-from ._parts import blaming, factor, format_pvalue, hide, join, left_out, within_span
+from ._parts import blaming, factor, hide, independent, join, within_span
 from .conditional import can_project, check_rows, conditional_test
 from .similarity import measure
 
@@ -50,7 +53,9 @@ class SharedModel(Result):
     omitted_rows : tuple of int
         The positions of the incomplete rows left out, counting on through the second data set.
     duplicate_rows : tuple of int
-        The positions of those left out as copies.
+        The positions of those left out as copies, or because another row stands for their group.
+    outlying_rows : tuple of int
+        The positions of those left out because their values dwarf the rest.
     """
 
     verdict: str
@@ -62,6 +67,7 @@ class SharedModel(Result):
     n_samples: tuple[int, int]
     omitted_rows: tuple[int, ...]
     duplicate_rows: tuple[int, ...]
+    outlying_rows: tuple[int, ...]
 
     def summary(self) -> str:
         """The result in a few lines of plain language."""
@@ -79,7 +85,8 @@ class SharedModel(Result):
         )
         sizes = "From {:,} and {:,} samples.".format(*self.n_samples)
         lines = [f"{verdict} ({format_pvalue(self.pvalue)}).", similarity, sizes]
-        return "\n".join(lines + left_out(self.omitted_rows, self.duplicate_rows))
+        lines += rows_left_out(self.omitted_rows, self.duplicate_rows, self.outlying_rows)
+        return "\n".join(lines)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the similarity and its interval, and return the axes."""
@@ -94,6 +101,8 @@ def shared_model(
     X_second: Any,
     y_second: Any,
     *,
+    groups: tuple[Any, Any] = (None, None),
+    screen_rows: bool = True,
     nan_policy: str = "raise",
     confidence_level: float = 0.95,
     rng: Seed = None,
@@ -117,7 +126,9 @@ def shared_model(
     X_first, y_first, X_second, y_second
         Two independent samples, each as for ``explained_variance`` and of 20 rows or more. They
         have the same columns and the same units, and may differ in size.
-    nan_policy, confidence_level, rng
+    groups : pair of arrays, optional
+        Each data set's groups, as for ``explained_variance``. One row of each group is used.
+    screen_rows, nan_policy, confidence_level, rng
         As for ``explained_variance``.
 
     Examples
@@ -131,8 +142,13 @@ def shared_model(
     'different'
     """
     level = check_between("confidence_level", confidence_level, 0, 1, strict=True)
-    sample, second = _pool(X_first, y_first, X_second, y_second, nan_policy)
-    rotation = rotate(sample.features, sample.y, sample.basis, standardize=True, vectors=True)
+    check_columns(X_first=X_first, X_second=X_second)
+    if len(groups) != 2:
+        raise ValueError("groups must be a pair, with the groups of each data set.")
+    sample, second = _pool(
+        (X_first, X_second), (y_first, y_second), groups, nan_policy, screen_rows
+    )
+    rotation = rotate(sample, vectors=True)
     similarity = measure(rotation, sample.y, second)
     pvalue = max(similarity.pvalue(), _interaction_pvalue(sample, rotation, second, rng))
     estimate, low, high = similarity.interval(level)
@@ -146,24 +162,38 @@ def shared_model(
         conclusive=verdict != "cannot tell",
         confidence_level=level,
         n_samples=(int(np.sum(~second)), int(np.sum(second))),
-        omitted_rows=tuple(sample.omitted_rows.tolist()),
-        duplicate_rows=tuple(sample.duplicate_rows.tolist()),
+        omitted_rows=sample.omitted_rows,
+        duplicate_rows=sample.duplicate_rows,
+        outlying_rows=sample.outlying_rows,
     )
 
 
-def _pool(X1: Any, y1: Any, X2: Any, y2: Any, nan_policy: str) -> tuple[Sample, Array]:
+def _pool(
+    Xs: Sequence[Any], ys: Sequence[Any], groups: Sequence[Any], nan_policy: str, screen: bool
+) -> tuple[Sample, Array]:
     """Both data sets as one with two intercepts, and a mask of the second's rows."""
-    first, second = check_features("X_first", X1), check_features("X_second", X2)
+    first, second = check_features("X_first", Xs[0]), check_features("X_second", Xs[1])
     (n1, d), (n2, other_d) = first.shape, second.shape
-    if d != other_d or (is_pandas(X1) and is_pandas(X2) and not X1.columns.equals(X2.columns)):
+    if d != other_d:
         raise ValueError("X_first and X_second must have the same columns, in the same order.")
     check_rows(n1 + n2, d)
-    labels = []
-    for which, X, y in [("First data set", X1, y1), ("Second data set", X2, y2)]:
-        with blaming(which):
-            labels.append(hide(y, check_sample(X, y, None, nan_policy).omitted_rows))
+    labels, parts = [], []
+    for which, X, y, units in zip(("First", "Second"), Xs, ys, groups, strict=True):
+        with blaming(f"{which} data set"):
+            part = independent(check_sample(X, y, None, nan_policy, units, screen))
+        labels.append(hide(y, part.omitted_rows + part.duplicate_rows + part.outlying_rows))
+        parts.append(part)
     group = np.arange(n1 + n2) >= n1
-    sample = check_sample(join(first, second, axis=0), np.concatenate(labels), group, nan_policy)
+    # A row may still appear in both.
+    sample = check_sample(
+        join(first, second, axis=0), np.concatenate(labels), group, "omit", None, screen
+    )
+    left_out: dict[str, Any] = {
+        kind: getattr(parts[0], kind) + tuple(n1 + row for row in getattr(parts[1], kind))
+        for kind in ("omitted_rows", "duplicate_rows", "outlying_rows")
+    }
+    left_out["duplicate_rows"] += sample.duplicate_rows
+    sample = dataclasses.replace(sample, screen=False, **left_out)
     group = group[sample.features.rows]
     if min(group.sum(), (~group).sum()) < MIN_ROWS:
         raise ValueError(
@@ -183,4 +213,5 @@ def _interaction_pvalue(sample: Sample, rotation: Rotation, second: Array, rng: 
     base = np.hstack([sample.basis, factor(rotation, np.ones(rotation.rank))])
     if any(within_span(check_features("X", part), base) for part in (signed, sample.y[:, None])):
         return 1.0  # the signed features have nothing to add, or nothing is left to explain
-    return explained_variance(signed, sample.y, covariates=base, standardize=False, rng=rng).pvalue
+    added = dataclasses.replace(sample.given(base), features=Features(signed, np.arange(len(base))))
+    return fit(added, rng, standardize=False).pvalue

@@ -11,14 +11,13 @@ import learnability as lb
 from learnability.estimator import planned_error, samples_for_margin
 from learnability.estimator.error_rates import clustered_error
 from learnability.estimator.inputs import check_sample
-from learnability.estimator.posterior import log_likelihood
 from learnability.estimator.rotation import rotate
 from learnability.estimator.spectrum import fit_spectrum, overlaps
 
 
 def rotation_of(X, y, covariates=None):
     sample = check_sample(X, y, covariates)
-    return rotate(sample.features, sample.y, sample.basis, standardize=False)
+    return rotate(sample, standardize=False)
 
 
 def test_likelihood_is_that_of_the_contrasts(data):

@@ -35,7 +35,7 @@ def test_the_pivot_is_standard_normal(d, case):
         second = np.arange(160) >= len(y1)
         sample = check_sample(np.vstack([X1, X2]), np.r_[y1, y2], second)
         found = measure(
-            rotate(sample.features, sample.y, sample.basis, standardize=True), sample.y, second
+            rotate(sample), sample.y, second
         )
         pivots.append((found.cross - 0.5 * found.within) / found.error(1, -0.5))
     assert abs(np.mean(pivots)) < 4 * stats.sem(pivots)
@@ -51,7 +51,7 @@ def test_coverage_when_a_few_strong_directions_dominate_the_estimate():
         Z = rng.normal(size=(300, 750))
         y = np.where(second, *(Z @ models).T) + 0.3 * rng.normal(size=300)
         sample = check_sample(Z * np.sqrt(spectrum), y, second)
-        rotation = rotate(sample.features, sample.y, sample.basis, standardize=False)
+        rotation = rotate(sample, standardize=False)
         _, low, high = measure(rotation, sample.y, second).interval(0.95)
         misses += not low <= 0 <= high
     assert misses <= 0.05 * trials + 2 * np.sqrt(0.05 * trials)

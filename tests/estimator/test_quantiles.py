@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
 
-from learnability.estimator.fit import interval
-from learnability.estimator.results import SCORES
-from learnability.planning.quantiles import complement, difference, product
+from learnability.estimator.quantiles import SCORES, complement, difference, interval, product
 
 
 @pytest.mark.parametrize("correlation", [0, 0.5])

@@ -1,12 +1,40 @@
-"""Arithmetic on uncertain shares, each given by its quantiles at the normal scores `SCORES`."""
+"""Uncertain numbers, each held as its quantiles at fixed probabilities."""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from .._types import Array
-from ..estimator.results import SCORES
 
+#: Quantiles are stored at the probabilities that these standard normal values have.
+SCORES = np.linspace(-5, 5, 201)
 MIDDLE = len(SCORES) // 2
+
+
+class Interval(NamedTuple):
+    """A confidence interval."""
+
+    low: float
+    high: float
+
+
+def interval(quantiles: Array, level: float) -> Interval:
+    reach = ndtri((1 + level) / 2)
+    return Interval(*np.interp([-reach, reach], SCORES, quantiles).tolist())
+
+
+def moments(quantiles: Array) -> tuple[float, float]:
+    """The mean and the standard deviation."""
+    density = np.exp(-(SCORES**2) / 2)
+    mean = np.average(quantiles, weights=density)
+    return float(mean), float(np.sqrt(np.average((quantiles - mean) ** 2, weights=density)))
+
+
+def envelope(views: Array) -> Array:
+    """The first row's median, with tails that reach as far as any row's."""
+    furthest = np.where(SCORES < 0, views.min(axis=0), views.max(axis=0))
+    return views[0] + np.minimum(np.abs(SCORES), 1) * (furthest - views[0])
 
 
 def complement(quantiles: Array) -> Array:
