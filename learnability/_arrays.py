@@ -1,5 +1,6 @@
 """The plain arrays that the published estimators take: checks, and removing an intercept."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -61,12 +62,33 @@ def drop_intercept(rows: Array) -> Array:
     Subtracting the sample mean would leave n dependent rows. Instead a Householder reflection
     turns the constant vector into the last coordinate, which we drop.
     """
-    return rows[:-1] - reflection_origin(rows.mean(axis=0), rows[-1], len(rows))
+    mean = rows.mean(axis=0)
+    return rows[:-1] - mean - (rows[-1] - mean) / (1 + np.sqrt(len(rows)))
 
 
-def reflection_origin(mean: Array, last: Array, n: int) -> Array:
-    """What :func:`drop_intercept` subtracts from every row but the last."""
-    return mean + (last - mean) / (1 + np.sqrt(n))
+def is_pandas(value: Any) -> bool:
+    pandas = sys.modules.get("pandas")  # whoever has a frame has imported it
+    return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
+
+
+def check_indexes(**tables: Any) -> None:
+    indexes = [(name, table.index) for name, table in tables.items() if is_pandas(table)]
+    for name, index in indexes[1:]:
+        if not index.equals(indexes[0][1]):
+            raise ValueError(
+                f"{indexes[0][0]} and {name} have different indexes, so their rows may not "
+                f"match. Align them first, for example with {name}.loc[{indexes[0][0]}.index]."
+            )
+
+
+def check_columns(**tables: Any) -> None:
+    """Refuse data frames, of any library, whose columns are not the same and in the same order."""
+    frames = [(name, list(t.columns)) for name, t in tables.items() if hasattr(t, "columns")]
+    for name, columns in frames[1:]:
+        if columns != frames[0][1]:
+            raise ValueError(
+                f"{frames[0][0]} and {name} must have the same columns, in the same order."
+            )
 
 
 def check_length(y: Array, n: int) -> None:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
 from scipy.special import ndtri
 
-from ._arrays import as_dense, as_labels, as_signs, drop_intercept
+from ._arrays import as_dense, as_labels, as_signs, check_indexes, drop_intercept
 from ._checks import check_between
 from ._result import Result
 from ._types import Array
@@ -151,6 +151,7 @@ def bayes_ridge(X: Any, y: ArrayLike, *, noise: float, signal: float) -> Array:
         check_between("noise", noise, 0, 1e300),
         check_between("signal", signal, 0, 1e300),
     )
+    check_indexes(X=X, y=y)
     X = as_dense(X)
     y, (n, d) = as_labels(y, len(X), varying=False), X.shape
     if signal == 0:
@@ -172,6 +173,7 @@ def logistic_regression(
     """
     from sklearn.linear_model import LogisticRegression
 
+    check_indexes(X=X, y=y)
     X = as_dense(X)
     y = as_signs(y, len(X))
     penalty = 1 / len(X) if penalty is None else check_between("penalty", penalty, 0, 1e300)
@@ -183,6 +185,7 @@ def logistic_regression(
 
 def _prepare(X: Any, y: ArrayLike, intercept: bool) -> tuple[Array, Array]:
     """Checked rows of mean zero, with labels of mean square 1."""
+    check_indexes(X=X, y=y)
     X = as_dense(X)
     y = as_labels(y, len(X))
     if len(y) < 3:

@@ -1,5 +1,6 @@
 import cvxpy as cp
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize
@@ -133,3 +134,10 @@ def test_each_side_of_n_equal_d_has_its_estimator():
         baselines.least_squares(*draw(11, 10))
     with pytest.raises(ValueError, match="no more rows than columns"):
         baselines.eigenprism(*draw(12, 10))
+
+
+@pytest.mark.parametrize("estimator", [baselines.reml, baselines.logistic_regression])
+def test_frames_whose_indexes_disagree_are_refused(estimator):
+    X, y = regression_model(20, rng=0).sample(40, rng=1)
+    with pytest.raises(ValueError, match="different indexes"):
+        estimator(pd.DataFrame(X), pd.Series(y > 0)[::-1])

@@ -13,8 +13,8 @@ PACKAGE = Path(__file__).parents[1] / "learnability"
 LAYERS = [
     {"_types", "_checks", "_result", "__version__"},
     {"_arrays", "links"},
-    {"kong_valiant", "baselines", "whitening", "estimator", "bounds"},
-    {"planning", "graphs"},
+    {"baselines", "whitening", "estimator", "bounds"},
+    {"kong_valiant", "planning", "graphs"},
     {"clustering"},
     {"simulate", "datasets", "files", "plots"},
     {"experiments"},

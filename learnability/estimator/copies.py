@@ -13,6 +13,10 @@ from .._types import Array
 from .features import Features, dense
 
 
+def fingerprint_keys(d: int) -> Array:
+    return np.random.default_rng(0).integers(2**64, size=d, dtype=np.uint64) | np.uint64(1)
+
+
 def fingerprints(block: Any, keys: Array) -> Array:
     """A 64-bit hash of each row that adds up over blocks of columns, given a key a column."""
     if sparse.issparse(block):

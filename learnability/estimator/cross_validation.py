@@ -30,7 +30,9 @@ class CrossValidation:
 
     def floor(self) -> Array:
         """Quantiles that those of h must reach, since the best predictor is at least this good."""
-        return self.score + np.minimum(self.deviations(), 0) * self.standard_error
+        left = 1 - self.score + 1e-15  # whose logarithm is nearer to normal
+        reach = -np.minimum(self.deviations(), 0) * self.standard_error / left
+        return 1 - left * np.exp(np.minimum(reach, 100))
 
     def deviations(self) -> Array:
         """Student's t in place of the normal `SCORES`, which matters with few groups."""

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._arrays import check_columns
 from .._checks import check_between
 from .._types import Array, Seed
 from .error_rates import error_rate
 from .fit import Fit, fit
-from .inputs import check_columns, check_sample
+from .inputs import check_sample
 from .learning_curve import learning_curve
 from .limits import samples_for_margin
 from .quantiles import Interval, interval, moments

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from .._arrays import check_indexes, is_pandas
 from .._checks import check_choice
 from .._types import Array
-from .copies import copies, fingerprints
-from .features import Features, dense
+from .copies import copies, fingerprint_keys, fingerprints
+from .features import Features, column_squares, dense
 from .limits import MAX_SIDE, MIN_SAMPLES, check_size
 
 
@@ -23,6 +24,7 @@ class Sample:
     labels: Array  # as numbers; 0 and 1 for two classes
     covariates: Array  # as numbers
     fingerprints: Array  # equal for rows with equal features
+    lengths: Array  # the rows' squared lengths, in the user's units
     groups: Array | None = None  # numbered from 0; None if the rows are taken to be independent
     screen: bool = True  # whether to look for wild and repeated rows
     classes: tuple[Any, ...] = ()
@@ -54,6 +56,7 @@ class Sample:
             labels=self.labels[keep],
             covariates=self.covariates[keep],
             fingerprints=self.fingerprints[keep],
+            lengths=self.lengths[keep],
             groups=None if self.groups is None else renumber(self.groups[keep]),
         )
 
@@ -89,9 +92,9 @@ def check_sample(
     design = _design(covariates, n)
     units = np.zeros(n) if groups is None else _group_codes(groups, n)
 
-    missing_x, fingerprint = scan("X", features)
+    lengths, fingerprint = scan("X", features)
     missing = {
-        "X": missing_x,
+        "X": np.isnan(lengths),
         "y": _missing("y", labels),
         "covariates": _missing("covariates", design),
         "groups": np.isnan(units),
@@ -123,7 +126,7 @@ def check_sample(
         classes = tuple(classes[int(code)] for code in present)
     groups = None if groups is None else renumber(units[keep])
     left_out = (tuple(np.flatnonzero(rows).tolist()) for rows in (omitted, duplicate))
-    data = features.take(keep), labels, design[keep], fingerprint[keep]
+    data = features.take(keep), labels, design[keep], fingerprint[keep], lengths[keep]
     return Sample(*data, groups, screen, classes, *left_out)
 
 
@@ -153,52 +156,28 @@ def check_features(name: str, X: Any) -> Features:
     return Features(X, np.arange(X.shape[0]))
 
 
+@np.errstate(over="ignore")  # rotate reports an overflow
 def scan(name: str, features: Features) -> tuple[Array, Array]:
-    """Read the features once: which rows have missing values, and every row's fingerprint."""
+    """Read the features once: each row's squared length, or NaN, and its fingerprint."""
     n, d = features.shape
-    keys = np.random.default_rng(0).integers(2**64, size=d, dtype=np.uint64) | np.uint64(1)
-    missing, fingerprint = np.zeros(n, dtype=bool), np.zeros(n, dtype=np.uint64)
+    keys = fingerprint_keys(d)
+    lengths, fingerprint = np.zeros(n), np.zeros(n, dtype=np.uint64)
     for rows, columns, block in features.blocks():
-        values = block.data if features.thin else block
-        if not np.isfinite(values).all():
-            _missing(name, values)
-            missing[rows] |= np.isnan(block.sum(axis=1))
+        squares = column_squares(block.T)
+        if not np.isfinite(squares).all():
+            _missing(name, block.data if features.thin else block)
+        lengths[rows] += squares
         # Once some columns have told all the rows apart, no others can make two of them equal.
         for part in slice(32), slice(32, None):
             if block.shape[0] < n or len(np.unique(fingerprint)) < n:
                 fingerprint[rows] += fingerprints(block[:, part], keys[columns][part])
-    return missing, fingerprint
+    return lengths, fingerprint
 
 
 def _missing(name: str, values: Array) -> Array:
     if np.isinf(values).any():
         raise ValueError(f"{name} has infinite values. Replace them, or leave those rows out.")
     return np.asarray(np.isnan(values).any(axis=tuple(range(1, values.ndim))))
-
-
-def is_pandas(value: Any) -> bool:
-    pandas = sys.modules.get("pandas")  # whoever has a frame has imported it
-    return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
-
-
-def check_indexes(**tables: Any) -> None:
-    indexes = [(name, table.index) for name, table in tables.items() if is_pandas(table)]
-    for name, index in indexes[1:]:
-        if not index.equals(indexes[0][1]):
-            raise ValueError(
-                f"{indexes[0][0]} and {name} have different indexes, so their rows may not "
-                f"match. Align them first, for example with {name}.loc[{indexes[0][0]}.index]."
-            )
-
-
-def check_columns(**tables: Any) -> None:
-    """Refuse data frames, of any library, whose columns are not the same and in the same order."""
-    frames = [(name, list(t.columns)) for name, t in tables.items() if hasattr(t, "columns")]
-    for name, columns in frames[1:]:
-        if columns != frames[0][1]:
-            raise ValueError(
-                f"{frames[0][0]} and {name} must have the same columns, in the same order."
-            )
 
 
 def _as_array(values: Any) -> Array:

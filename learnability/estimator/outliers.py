@@ -23,9 +23,10 @@ def wild_rows(sample: Sample, rotation: Rotation, ridge: CrossValidation) -> Arr
     """Mark the rows whose features, covariates or label dwarf those of the others."""
     n, labels = len(sample.labels), sample.labels - sample.labels.mean()
     wild = _beyond_gap(_log_sizes([sample.covariates], n))
-    # Medians are slow, so we look at the features only if the rows' lengths have a gap.
-    lengths = np.sort(ridge.footprints @ rotation.band_means)[n // 2 :]
-    if np.any(lengths[1:] > 2 * lengths[:-1]):
+    # Medians are slow, so we look at the features only if the rows' lengths have a gap, either
+    # in the user's units or on the common scale.
+    lengths = np.sort([sample.lengths, ridge.footprints @ rotation.band_means])[:, n // 2 :]
+    if np.any(lengths[:, 1:] > 2 * lengths[:, :-1]):
         wild |= _beyond_gap(_log_sizes((block for _, block in sample.features.column_blocks()), n))
     # Large labels that the features or covariates predict are no accident.
     labels /= np.abs(labels).max()

@@ -1,26 +1,20 @@
 """The three algorithms: a polynomial's coefficients, times the moments."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import (
-    as_dense,
-    as_labels,
-    as_matrix,
-    as_signs,
-    check_finite,
-    drop_intercept,
-    reflection_origin,
-)
+from .._arrays import as_labels, as_matrix, as_signs, check_indexes
 from .._types import Array, Seed
 from ..links import Link, error_from_h
-from ._moments import accumulate, blocks, check_degree
+from ._assumptions import CLEARLY, check_bounds, survey
+from ._moments import Block, accumulate, blocks, check_degree
 from ._polynomial import check_spectrum, polynomial
 
-#: A mean this many standard errors from zero is taken not to be zero.
-_CLEARLY = 4.5
+#: From degree 3, centring averages over this many ways to pair the rows.
+PAIRINGS = 16
 
 
 def unexplained_variance(
@@ -50,7 +44,7 @@ def unexplained_variance(
     degree, spectrum, slack, grid
         As in :func:`polynomial`. The paper's "m moments" is ``degree=m + 1``.
     center : bool, optional
-        Whether to project an intercept out exactly, at the cost of one row. The paper assumes
+        Whether to remove the means, by taking differences of pairs of rows. The paper assumes
         means of zero and does not. By default we do so only if the data contradict the paper:
         ``X`` or ``y`` clearly has another mean, or ``X`` was centred with its sample means, which
         makes its rows dependent.
@@ -66,6 +60,7 @@ def unexplained_variance(
     >>> abs(unexplained_variance(X, y) - 0.3) < 0.15
     True
     """
+    check_indexes(X=X, y=y)
     X = as_matrix(X)
     y = as_labels(y, X.shape[0])
     a = polynomial(spectrum, check_degree(degree, len(y)), slack=slack, grid=grid)
@@ -113,13 +108,14 @@ def classification_error(
     >>> abs(classification_error(*model.sample(1000, rng=1)) - model.error) < 0.1
     True
     """
+    check_indexes(X=X, y=y)
     X = as_matrix(X)
     y = as_signs(y, X.shape[0])
     a = polynomial(spectrum, check_degree(degree, len(y)), slack=slack, grid=grid)
     if share is None:
         # Assuming balance wrongly costs far more than using the sample's share needlessly, so a
         # hint is enough. The linear map has no unbalanced form, and is given up less readily.
-        hint = _CLEARLY if link == "linear" else 2
+        hint = CLEARLY if link == "linear" else 2
         share = float(np.mean(y > 0)) if _off_centre(y, hint) else 0.5
     error_from_h(0, share, link=link)  # A bad link or share is refused before the long part.
     _, explained = _decompose(X, y, a, spectrum, center, shuffle, rng)
@@ -130,50 +126,52 @@ def _decompose(
     X: Any, y: Array, a: Array, spectrum: Any, center: bool | None, shuffle: bool, rng: Seed
 ) -> tuple[float, float]:
     """Estimates of the variance of y, and of the part of it that is explained."""
-    n, d = X.shape
-    mean, square = _survey(X, y)
+    (n, d), degree, rng = X.shape, len(a) + 1, np.random.default_rng(rng)
+    mean, square = survey(X, y)
+    check_bounds(X, *check_spectrum(spectrum))
     if center is None:
         # For independent rows of mean zero, this ratio has expectation 1.
         ratio = n * (mean @ mean) / square
         center = (
             _off_centre(y)
-            or ratio > _CLEARLY**2
-            or (n > len(a) + 1 and n * d > 100 and ratio < 1e-6)
+            or ratio > CLEARLY**2
+            or (n >= 2 * degree and n * d > 100 and ratio < 1e-6)
         )
-    _check_scale((square - center * (mean @ mean)) / d, spectrum, n * d)
-    order = np.random.default_rng(rng).permutation(n) if shuffle and len(a) > 1 else None
-    y, origin = y if order is None else y[order], None
-    if center:
-        check_degree(len(a) + 1, n - 1)
-        last = as_dense(X[[n - 1 if order is None else order[-1]]])[0]
-        y, origin = drop_intercept(y), reflection_origin(mean, last, n)
-    explained = a @ accumulate(blocks(X, y, order, origin), len(y), d, len(a) + 1)
-    return float(np.mean(y**2)), float(explained)
+    if not center:
+        order = rng.permutation(n) if shuffle and degree > 2 else None
+        pieces = blocks(X, y if order is None else y[order], order)
+        return float(np.mean(y**2)), float(a @ accumulate(pieces, n, d, degree))
+    if n < 2 * degree:
+        raise ValueError(f"Too few rows: centring at degree {degree} needs {2 * degree}, not {n}.")
+    if degree == 2:
+        return float(y.var(ddof=1)), float(a[0] * _over_quadruples(X, y - y.mean(), mean))
+    orders = [rng.permutation(n) for _ in range(PAIRINGS)] if shuffle else [np.arange(n)]
+    moments = [accumulate(_differences(X, y, order), n // 2, d, degree) for order in orders]
+    return float(y.var(ddof=1)), float(a @ np.mean(moments, axis=0))
 
 
-@np.errstate(invalid="ignore", over="ignore")
-def _survey(X: Any, y: Array) -> tuple[Array, float]:
-    """The mean row, and the mean squared length of a row."""
-    total, square = np.zeros(X.shape[1]), 0.0
-    for rows, columns, _ in blocks(X, y):
-        total[columns] += np.ones(len(rows)) @ rows
-        square += np.vdot(rows, rows)
-    check_finite(square, "X")
-    if square == 0:
-        raise ValueError("X is all zeros.")
-    return total / len(y), square / len(y)
+def _differences(X: Any, y: Array, order: Array) -> Iterator[Block]:
+    """Differences of disjoint pairs, over √2: independent rows of mean 0, with the same Σ and β.
+
+    Rows that were centred in any other way are at best uncorrelated, which is not enough.
+    """
+    halves = order[: len(y) // 2 * 2].reshape(-1, 2).T
+    origin = np.zeros(X.shape[1])  # which makes sparse rows keep all their columns
+    first, second = (blocks(X, y[half], half, origin) for half in halves)
+    for (A, columns, a), (B, _, b) in zip(first, second, strict=True):
+        yield (A - B) / np.sqrt(2), columns, (a - b) / np.sqrt(2)
 
 
-def _off_centre(y: Array, standard_errors: float = _CLEARLY) -> bool:
+def _over_quadruples(X: Any, y: Array, mean: Array) -> float:
+    """The second moment of those differences, averaged over every pairing in closed form."""
+    n, along, lengths = len(y), np.zeros(len(mean)), []
+    for rows, _, labels in blocks(X, y, None, mean):
+        along += labels @ rows
+        lengths.append(np.vecdot(rows, rows))
+    squares = np.concatenate(lengths)
+    own = (squares.sum() * (y @ y) / (n - 1) - n * squares @ y**2) / (n - 2)
+    return float((along @ along + own) / (n * (n - 3)))
+
+
+def _off_centre(y: Array, standard_errors: float = CLEARLY) -> bool:
     return bool(abs(y.sum()) > standard_errors * np.linalg.norm(y))
-
-
-def _check_scale(variance: float, spectrum: Any, entries: int) -> None:
-    """Refuse bounds that are far from holding the mean eigenvalue, which is easy to estimate."""
-    low, high = check_spectrum(spectrum)
-    if entries > 100 and not low / 3 <= variance <= 3 * high:
-        raise ValueError(
-            f"spectrum=({low:g}, {high:g}) is impossible for X, whose covariance has mean "
-            f"eigenvalue {variance:.3g}. Give bounds that hold, or use "
-            "learnability.explained_variance, which needs none."
-        )

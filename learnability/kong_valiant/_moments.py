@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from .._arrays import as_labels, as_matrix, check_finite
+from .._arrays import as_labels, as_matrix, check_finite, check_indexes
 from .._checks import check_integer
 from .._types import Array
 
@@ -41,6 +41,7 @@ def moments(X: Any, y: ArrayLike, degree: int) -> Array:
     >>> moments([[1, 0], [1, 1], [0, 2]], [1, 2, 3], 3).round(3).tolist()
     [4.667, 6.0]
     """
+    check_indexes(X=X, y=y)
     X = as_matrix(X)
     n, d = X.shape
     degree = check_degree(degree, n)

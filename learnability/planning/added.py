@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import ndtr
 
+from .._arrays import check_indexes
 from .._checks import check_between
 from .._result import Result
 from .._types import Array, Seed
 from ..estimator.features import Features
 from ..estimator.fit import Fit, covariates_alone, fit
-from ..estimator.inputs import Sample, check_features, check_indexes, check_sample
+from ..estimator.inputs import Sample, check_features, check_sample
 from ..estimator.quantiles import (
     MIDDLE,
     SCORES,

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._arrays import check_indexes
 from .._checks import check_between
 from .._result import Result
 from .._types import Seed
 from ..estimator import ExplainedVariance, explained_variance
-from ..estimator.inputs import check_indexes, check_sample
+from ..estimator.inputs import check_sample
 from ..estimator.results import rows_left_out
 from ._parts import blaming, hide
 

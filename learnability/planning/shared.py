@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._arrays import check_columns
 from .._checks import check_between
 from .._result import Result
 from .._types import Array, Seed
 from ..estimator.features import Features
 from ..estimator.fit import fit
-from ..estimator.inputs import Sample, check_columns, check_features, check_sample
+from ..estimator.inputs import Sample, check_features, check_sample
 from ..estimator.quantiles import Interval
 from ..estimator.results import format_pvalue, rows_left_out
 from ..estimator.rotation import Rotation, rotate

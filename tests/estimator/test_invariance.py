@@ -94,7 +94,9 @@ def test_very_sparse(shape, assert_same):
 def test_single_precision_on_large_data_changes_nothing():
     rng = np.random.default_rng(0)
     X, y = lb.simulate.regression_model(2100, 0.5, rotate=False, rng=rng).sample(1010, rng)
-    double = estimate(X / X.std(axis=0), y, standardize=False)
+    X -= X.mean(axis=0)
+    typical = np.sqrt(np.mean(X**4, axis=0) / np.mean(X**2, axis=0))
+    double = estimate(X / typical, y, standardize=False)
     assert estimate(X, y).confidence_interval == pytest.approx(double.confidence_interval, abs=1e-4)
 
 

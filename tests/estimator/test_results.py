@@ -23,6 +23,25 @@ def test_uninformative_data_say_so_and_say_how_many_samples_would_do():
         assert "cannot answer" in repr(each) and "samples would give" in repr(each)
 
 
+def test_with_no_evidence_the_summary_leads_with_that_and_a_limit():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(200, 400)), rng.normal(size=200)
+    result = lb.explained_variance(X, y, rng=0)
+    first, second, third, *_ = result.summary().splitlines()
+    assert first.startswith("No clear evidence") and f"{result.estimate:.2f}" not in second
+    assert f"at most {result.confidence_interval.high:.2f}" in second
+    assert f"R² {result.cross_validation:.2f}" in third
+    assert "at least" in lb.classification_error(X[:, :50], y > 0, rng=0).summary().splitlines()[1]
+    assert lb.forecast(X, y, 1000, rng=0).summary().startswith("No clear evidence")
+
+
+@pytest.mark.parametrize(("decay", "is_open"), [(0, False), (2, True)])
+def test_weak_directions_leave_the_ceiling_open(decay, is_open):
+    model = lb.simulate.regression_model(1000, 0.4, spectrum=np.arange(1, 1001.0) ** -decay, rng=0)
+    result = lb.explained_variance(*model.sample(200, rng=1), rng=0)
+    assert result.open_ceiling == is_open == ("ceiling is open" in result.summary())
+
+
 def test_intervals_are_nested_and_hold_the_estimate(data):
     results = [lb.explained_variance(*data, confidence_level=c, rng=0) for c in (0.01, 0.8, 0.99)]
     lows, highs = np.transpose([result.confidence_interval for result in results])

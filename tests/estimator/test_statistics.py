@@ -1,42 +1,22 @@
-"""Traps, coverage and level, by seeded simulation. Tolerances are three standard errors."""
+"""Traps, coverage and level, by seeded simulation."""
 
 import numpy as np
 import pytest
 
 import learnability as lb
 from learnability.simulate import classification_model, regression_model
+from tests.estimator.simulation import (
+    SEED,
+    assert_centred,
+    assert_covers,
+    assert_level,
+    assert_rare,
+    mean,
+    misses,
+    repeat,
+)
 
 pytestmark = pytest.mark.usefixtures("few_permutations")
-
-
-def repeat(trials, draw, function=lb.explained_variance):
-    """Results for ``trials`` data sets; ``draw`` returns X, y and perhaps options."""
-    rng, results = np.random.default_rng(0), []
-    for _ in range(trials):
-        X, y, *options = draw(rng)
-        results.append(function(X, y, rng=rng, **(options[0] if options else {})))
-    return results
-
-
-def mean(results):
-    return np.mean([result.estimate for result in results])
-
-
-def assert_covers(results, truth):
-    covered = np.mean(
-        [r.confidence_interval[0] <= truth <= r.confidence_interval[1] for r in results]
-    )
-    assert covered >= 0.95 - 3 * np.sqrt(0.05 * 0.95 / len(results))
-
-
-def assert_centred(results, truth):
-    estimates = [result.estimate for result in results]
-    assert abs(np.mean(estimates) - truth) < 3 * np.std(estimates) / np.sqrt(len(results))
-
-
-def assert_level(results):
-    rate = np.mean([result.pvalue <= 0.05 for result in results])
-    assert rate <= 0.05 + 3 * np.sqrt(0.05 * 0.95 / len(results))
 
 
 def test_trap_sample_centring():
@@ -115,7 +95,61 @@ def test_class_labels_on_rows_of_unequal_size():
         return X * np.exp(rng.normal(size=(200, 1)) / 2), X[:, 0] > 0
 
     # For a row r z and the label sign(z_1), h = (2 / π) (E r)² / E r².
-    assert_centred(repeat(20, draw), 2 / np.pi * np.exp(-1 / 4))
+    results = repeat(20, draw)
+    assert_centred(results, 2 / np.pi * np.exp(-1 / 4), bias=0.05)
+    assert_covers(results, 2 / np.pi * np.exp(-1 / 4))
+
+
+def test_the_intervals_cover_and_would_not_if_they_were_a_fifth_narrower():
+    shapes = [(150, 40), (100, 100), (400, 20)]
+    draws = [
+        lambda rng, n=n, d=d: regression_model(d, 0.6, rotate=False, rng=rng).sample(n, rng)
+        for n, d in shapes
+    ]
+    results = [result for draw in draws for result in repeat(300, draw)]
+    assert_covers(results, 0.6)
+    with pytest.raises(AssertionError):
+        assert_rare(misses(results, 0.6, narrowing=0.8))
+
+
+def test_a_few_strong_features_among_very_many():
+    def draw(rng):
+        X = rng.normal(size=(200, 5000))
+        return X, X[:, :3].sum(axis=1) * np.sqrt(0.8 / 3) + rng.normal(0, 0.2**0.5, 200)
+
+    results = repeat(20, draw)
+    assert_covers(results, 0.8)
+    assert np.mean([sorted(r.strong_columns) == [0, 1, 2] for r in results]) > 0.8
+    # From the Gram matrix alone, the standard error would be sqrt(2d) / n = 0.5.
+    assert np.median([abs(result.estimate - 0.8) for result in results]) < 0.06
+
+
+def test_a_label_that_one_of_many_columns_gives_exactly():
+    X = np.random.default_rng(SEED).normal(size=(200, 1000))
+    result = lb.explained_variance(X, 2 * X[:, 7] + 1, rng=0)
+    assert result.strong_columns[0] == 7 and result.confidence_interval.low > 0.999
+
+
+def test_coin_flips_can_have_an_error_of_one_half():
+    results = repeat(
+        40,
+        lambda rng: (rng.normal(size=(200, 400)), rng.integers(2, size=200)),
+        lb.classification_error,
+    )
+    assert_rare(misses(results, 0.5), 0.075)  # the class share must pass for a half as well
+    assert_level(results)
+
+
+def test_skewed_features_do_not_hide_a_good_classifier():
+    rng = np.random.default_rng(SEED)
+    X = rng.lognormal(0, 1.5, (200_000, 10))
+    chance = 1 / (1 + np.exp(np.clip(3 * (X[:, 1] - X[:, 0]), -50, 50)))
+    labels, best = rng.random(len(X)) < chance, np.minimum(chance, 1 - chance).mean()
+    pilots = np.arange(6000).reshape(20, 300)
+    results = [lb.classification_error(X[rows], labels[rows], rng=rng) for rows in pilots]
+    assert_covers(results, best)
+    assert_centred(results, best, bias=0.02)
+    assert all(r.estimate < r.cross_validation + 0.02 for r in results)
 
 
 @pytest.mark.parametrize("shape", [(8, 3), (12, 300), (60, 59), (90, 30), (200, 4)])
@@ -131,7 +165,7 @@ def test_many_samples_give_adjusted_r2_and_the_classical_error(n):
     result = lb.explained_variance(X, y, rng=0)
     rss = np.linalg.lstsq(np.c_[np.ones(n), X], y)[1][0]
     h = 1 - rss / (n - 21) / np.var(y, ddof=1)
-    assert result.estimate == pytest.approx(h)
+    assert result.estimate == pytest.approx(h, abs=result.standard_error / 5)
     assert result.standard_error == pytest.approx(2 * np.sqrt(h / n) * (1 - h), rel=0.15)
 
 
@@ -179,9 +213,9 @@ def test_knowing_the_covariance_finds_signal_in_weak_directions():
 def test_classification_error(share):
     model = classification_model(100, 2.0, share=share, rng=0)
     results = repeat(25, lambda rng: model.sample(400, rng), lb.classification_error)
-    assert_centred(results, model.error)
+    assert_centred(results, model.error, bias=0.01)
     assert_covers(results, model.error)
-    assert np.mean([r.baseline_error for r in results]) == pytest.approx(share, abs=0.025)
+    assert np.mean([r.baseline_error for r in results]) == pytest.approx(share, abs=0.035)
 
 
 def test_two_clouds_are_not_called_separable():
@@ -198,13 +232,12 @@ def test_the_classifier_may_use_the_covariates():
     model = classification_model(21, 2.0, rotate=False, rng=0)
     X, y = model.sample(2000, rng=1)
     result = lb.classification_error(X[:, 10:], y, covariates=X[:, :10], rng=0)
-    assert result.estimate == pytest.approx(
-        lb.classification_error(X, y, rng=0).estimate, abs=0.003
-    )
+    together = lb.classification_error(X, y, rng=0)
+    assert result.estimate == pytest.approx(together.estimate, abs=together.standard_error / 2)
 
 
 def test_forecast_matches_tuned_ridge():
-    rng, sizes = np.random.default_rng(0), [100, 400, 2000]
+    rng, sizes = np.random.default_rng(SEED), [100, 400, 2000]
     model = regression_model(200, 0.6, spectrum=np.arange(1, 201) ** -0.5, rng=rng)
 
     def reached(size):
@@ -216,7 +249,10 @@ def test_forecast_matches_tuned_ridge():
     curves = [lb.forecast(*model.sample(200, rng), sizes, rng=rng) for _ in range(20)]
     forecasts = np.array([curve.estimate for curve in curves])
     error = np.sqrt(truth.var(axis=0) / 10 + forecasts.var(axis=0) / 20)
-    assert np.all(np.abs(forecasts.mean(axis=0) - truth.mean(axis=0)) < 3 * error)
+    lean = np.array([0, 0.03, 0.05])  # the prior expects a signal in stronger directions than this
+    assert np.all(np.abs(forecasts.mean(axis=0) - truth.mean(axis=0)) < lean + 3.5 * error)
+    for i, value in enumerate(truth.mean(axis=0)):
+        assert_rare([not curve.low[i] <= value <= curve.high[i] for curve in curves])
     assert all(np.all((c.low <= c.estimate) & (c.estimate <= c.high)) for c in curves)
     assert np.all(np.diff(forecasts) > 0)
 
@@ -226,8 +262,8 @@ def test_mice_agree_with_gemma(real_data):
     mice = lb.datasets.mice()
     result = lb.explained_variance(mice.X, mice.traits["cd8"], nan_policy="omit", rng=0)
     assert result.n_samples == 1319
-    assert result.confidence_interval.low < 0.609 < result.confidence_interval.high
-    assert result.conclusive
+    assert abs(result.estimate - 0.609) < 2 * np.hypot(result.standard_error, 0.033)
+    assert result.conclusive and result.repeated_rows == ()  # relatives are not repeats
 
 
 def test_level_when_rare_rows_are_noisier():

@@ -1,3 +1,4 @@
+import itertools
 from functools import partial
 from pathlib import Path
 
@@ -73,6 +74,46 @@ def test_sample_centring_does_not_invent_signal():
         bare.append(unexplained_variance(X, y, center=False))
     assert_centred_on(default, 1)
     assert_centred_on(bare, 19 / 20 - 400 * 19 / 20**3)
+
+
+@pytest.mark.parametrize("degree", [2, 3])
+def test_centring_is_unbiased_when_rows_and_labels_share_a_scale(degree):
+    rng, draws = np.random.default_rng(0), []
+    for _ in range(300):
+        r = np.sqrt(rng.choice([0.2, 1.8], 30))
+        X, y = r[:, None] * rng.normal(size=(30, 900)) + 3, r * rng.normal(size=30)
+        draws.append(unexplained_variance(X, y, degree=degree, spectrum=(0.9, 1), rng=rng))
+    assert_centred_on(draws, 1)
+
+
+def test_centring_at_degree_2_averages_over_every_pairing():
+    rows, y = X[:7], Y[:7]
+    terms = [
+        (y[i] - y[j]) * (y[k] - y[m]) * (rows[i] - rows[j]) @ (rows[k] - rows[m]) / 4
+        for i, j, k, m in itertools.permutations(range(7), 4)
+    ]
+    found = unexplained_variance(rows, y, center=True)
+    assert found == pytest.approx(y.var(ddof=1) - np.mean(terms))
+
+
+@pytest.mark.parametrize("function", [unexplained_variance, classification_error])
+def test_broken_assumptions_are_refused(function):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(200, 400)), rng.integers(2, size=200)
+    with pytest.raises(ValueError, match="200 of the 400 rows repeat"):
+        function(np.tile(X, (2, 1)), np.tile(y, 2))
+    with pytest.raises(ValueError, match="is impossible"):
+        function(0.7**0.5 * X + 0.3**0.5 * rng.normal(size=(200, 1)), y)
+    with pytest.raises(ValueError, match="different indexes"):
+        function(pd.DataFrame(X), pd.Series(y)[::-1])
+
+
+@pytest.mark.parametrize("shape", [(12, 2000), (40, 3), (500, 2), (100, 100)])
+def test_data_that_keep_the_assumptions_are_not_refused(shape):
+    rng = np.random.default_rng(0)
+    for _ in range(50):
+        for X in rng.choice([-1, 1], shape), rng.exponential(size=shape):
+            assert np.isfinite(unexplained_variance(X, X[:, 0] + X[:, 1]))
 
 
 def test_sorted_rows_are_shuffled():

@@ -38,7 +38,7 @@ def test_level_when_the_new_set_echoes_the_signal_of_a_large_base(case):
     for _ in range(trials):
         A, B, y = draw(rng, case, 120, 150, 15, 0)
         sample = check_sample(A, y)
-        base = rotate(sample.features, sample.y, sample.basis, standardize=True)
+        base = rotate(sample)
         rejections += conditional_test(base, B, sample.y, sample.basis).pvalue <= 0.05
     assert rejections <= 0.05 * trials + 2 * np.sqrt(0.05 * trials)
 
@@ -120,3 +120,17 @@ def test_bad_input():
     ]:
         with pytest.raises(ValueError, match=message):
             lb.added_value(*arguments)
+
+
+@pytest.mark.parametrize("d", [20, 200])
+@pytest.mark.parametrize("wild", ["base", "all"])
+def test_a_wild_row_is_left_out(d, wild):
+    rng = np.random.default_rng(0)
+    A, B = rng.normal(size=(250, d)), rng.normal(size=(250, 30))
+    y = A.sum(axis=1) * np.sqrt(1.5 / d) + rng.normal(size=250)
+    clean = lb.added_value(A[1:], B[1:], y[1:], rng=0)
+    for table in (A,) if wild == "base" else (A, B, y):
+        table[0] *= 1000
+    result = lb.added_value(A, B, y, rng=0)
+    assert result.outlying_rows == (0,) and "1 outlying row" in result.summary()
+    assert result.base_estimate == pytest.approx(clean.base_estimate)

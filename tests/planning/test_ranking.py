@@ -14,8 +14,8 @@ from learnability.planning.ranking import _rank_intervals
 @pytest.fixture(scope="module")
 def pilot():
     rng = np.random.default_rng(0)
-    strong, weak, idle = rng.normal(size=(3, 400, 30))
-    y = (1.5 * strong + 0.9 * weak).sum(axis=1) / np.sqrt(30) + rng.normal(size=400)
+    strong, weak, idle = rng.normal(size=(3, 600, 30))
+    y = (1.5 * strong + 0.9 * weak).sum(axis=1) / np.sqrt(30) + rng.normal(size=600)
     return {"idle": idle, "strong": strong, "weak": weak}, y
 
 

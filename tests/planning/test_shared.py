@@ -3,6 +3,7 @@ import json
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import sparse, stats
 
@@ -34,9 +35,7 @@ def test_the_pivot_is_standard_normal(d, case):
         X1, y1, X2, y2 = draw(rng, case, 160, d, 0.5, 0.5)
         second = np.arange(160) >= len(y1)
         sample = check_sample(np.vstack([X1, X2]), np.r_[y1, y2], second)
-        found = measure(
-            rotate(sample), sample.y, second
-        )
+        found = measure(rotate(sample), sample.y, second)
         pivots.append((found.cross - 0.5 * found.within) / found.error(1, -0.5))
     assert abs(np.mean(pivots)) < 4 * stats.sem(pivots)
     assert np.std(pivots) == pytest.approx(1, abs=4 / np.sqrt(2 * trials))
@@ -119,6 +118,7 @@ def test_bad_input():
     for arguments, message in [
         ((X1, y1, X2[:, 1:], y2), "same columns"),
         ((pd.DataFrame(X1), y1, pd.DataFrame(X2).iloc[:, ::-1], y2), "same columns"),
+        ((pl.DataFrame(X1), y1, pl.DataFrame(X2)[:, ::-1], y2), "same columns"),
         ((X1, y1, X2, 0 * y2), "Second data set.*constant"),
         ((X1, y1, X2[:10], y2[:10]), "at least 20"),
         ((X1, y1, X1, y1), "50 duplicates"),
