@@ -56,7 +56,7 @@ def error_rate(found: Fit) -> ErrorRate:
     most = np.minimum(_proportion(wrong, np.sqrt(2) * np.maximum(SCORES, 0), n), shares)
     views = np.minimum([own, clustered, logistic, clustered * departure], most)
     estimate = min(moments(views[0])[0], rarer)
-    return ErrorRate(estimate, np.sort(envelope(views)), wrong, h)
+    return ErrorRate(estimate, envelope(views[0], views[1:]), wrong, h)
 
 
 def _proportion(observed: float, scores: Array, n: int) -> Array:

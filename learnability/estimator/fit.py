@@ -55,7 +55,7 @@ class Fit:
     def quantiles(self) -> Array:
         """The tests assume less than the model does, so no interval excludes 0 without them."""
         doubt = min(self.pvalue / 2, 0.05) * (self.pvalue > 0.01)
-        return np.where(ndtr(SCORES) < doubt, 0, envelope(self.views))
+        return np.where(ndtr(SCORES) < doubt, 0, envelope(self.views[0], self.views[1:]))
 
 
 def fit(

@@ -18,12 +18,15 @@ from .quantiles import SCORES
 from .rotation import Rotation
 from .spectrum import Spectrum, fit_spectrum, overlaps
 
-#: The prior on h is uniform, and the sceptics put this much more on each of h = 0 and h = 1.
+#: The prior on h is uniform, but the doubtful sceptic adds this at h = 0, and the hopeful one at 1.
 ENDS = 0.06
 #: If the noise is even, multiplying a squared error by 1 - leverage removes the unlearnt signal.
 #: If the noise grows with the row, nothing should be removed. The estimate goes halfway, with this
 #: power of that factor; the hopeful sceptic goes all the way.
 DISCOUNTS = np.array([0.5, 0.5, 1])
+#: The power to which each prior raises the likelihood. On real data the z are not quite
+#: independent, and an estimate that trusts them a little less has a smaller error.
+TRUST = np.array([2 / 3, 1, 1])
 #: Where some features are strong, this is the prior chance that the others add nothing.
 SPARSE = 0.5
 #: The ln(h / (1 - h)) at which we tabulate the distribution function.
@@ -87,9 +90,10 @@ def posterior(
     unlearnt = 1 / (1 + shape[:, None, :] * odds[:, None])
     noise = _total(unlearnt, squares / loads) / n  # the likeliest σ²
     log_likelihood = (np.log(unlearnt) @ counts - n * np.log(noise)) / 2
+    log_likelihood *= TRUST[:, None, None]
 
     on_odds = np.tile(on_odds, (len(PRIORS), 1))
-    on_odds[1:, [0, -1]] += ENDS
+    on_odds[[1, 2], [0, -1]] += ENDS
     on_odds[:, 0] += SPARSE / (1 - SPARSE) * (strong[0] > 0)
     weights = softmax(log_likelihood + np.log(PRIORS[..., None] * on_odds[:, None]), axis=(1, 2))
 

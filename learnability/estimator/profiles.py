@@ -36,9 +36,9 @@ def _prior(wide: float, hidden: float, elsewhere: float) -> Array:
 
 
 #: The first prior gives the estimate. It was chosen on the benchmarks' development tasks. The
-#: interval must also satisfy two sceptics: a doubtful one, who expects no hidden signal, and a
+#: interval must satisfy two sceptics: a doubtful one, who expects no hidden signal, and a
 #: hopeful one, who expects much.
-PRIORS = np.array([_prior(2, -6, 0.05), _prior(1, -30, 0.1), _prior(1, -1, 0.15)])
+PRIORS = np.array([_prior(2, -6, 0.05), _prior(1, -30, 0.1), _prior(1, -1.5, 0.15)])
 
 
 def profiles(spectrum: Spectrum) -> Array:

@@ -31,10 +31,10 @@ def moments(quantiles: Array) -> tuple[float, float]:
     return float(mean), float(np.sqrt(np.average((quantiles - mean) ** 2, weights=density)))
 
 
-def envelope(views: Array) -> Array:
-    """The first row's median, with tails that reach as far as any row's."""
-    furthest = np.where(SCORES < 0, views.min(axis=0), views.max(axis=0))
-    return views[0] + np.minimum(np.abs(SCORES), 1) * (furthest - views[0])
+def envelope(own: Array, others: Array) -> Array:
+    """One's own median, with tails that reach as far as those of any row of ``others``."""
+    furthest = np.where(SCORES < 0, others.min(axis=0), others.max(axis=0))
+    return np.sort(own + np.minimum(np.abs(SCORES), 1) * (furthest - own))
 
 
 def complement(quantiles: Array) -> Array:
