@@ -34,6 +34,9 @@ def _columns(*names: str, help: str) -> Any:
 @click.option("--target-file", type=INPUT, help="A separate table with the target, joined by --id.")
 @click.option("--id", "id_column", metavar="COLUMN", help="The column that names the samples.")
 @_columns("--covariates", "--covariate", help="Adjust for these columns first.")
+@click.option(
+    "--groups", metavar="COLUMN", help="The subject, line or batch that a row belongs to."
+)
 @_columns("--drop", help="Leave these columns out.")
 @_columns("--keep", help="Use these columns as they are, even if they look like ids or the target.")
 @_columns("--categorical", help="Read these columns as categories, whatever they hold.")
@@ -56,6 +59,7 @@ def _columns(*names: str, help: str) -> Any:
     help="Forecast ridge regression's R² at these sample sizes, as in 500,2000.",
 )
 @click.option("--no-standardise", is_flag=True, help="Keep the columns' own scales.")
+@click.option("--no-screen-rows", is_flag=True, help="Take wild and repeated rows as they are.")
 @click.option(
     "--confidence",
     type=click.FloatRange(0, 1, min_open=True, max_open=True),
@@ -69,6 +73,7 @@ def estimate(
     classify: bool,
     sizes: list[int],
     no_standardise: bool,
+    no_screen_rows: bool,
     confidence: float,
     seed: int,
     as_json: bool,
@@ -93,7 +98,9 @@ def estimate(
     options: dict[str, Any] = {
         "covariates": study.covariates,
         "X_unlabeled": study.X_unlabelled,
+        "groups": study.groups,
         "standardize": not no_standardise,
+        "screen_rows": not no_screen_rows,
         "confidence_level": confidence,
         "rng": seed,
     }

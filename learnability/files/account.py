@@ -16,6 +16,7 @@ class Choices:
     target_file: Path | None = None
     id_column: str | None = None
     covariates: Sequence[str] = ()
+    groups: str | None = None
     drop: Sequence[str] = ()
     keep: Sequence[str] = ()
     categorical: Sequence[str] = ()

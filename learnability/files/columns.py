@@ -42,7 +42,9 @@ def unusable(table: Table, columns: Sequence[int], numbered: set[int]) -> dict[i
             continue
         if SUBJECT.fullmatch(table.keys[j]) and (j in table.words or _whole(table.values[:, j])):
             # Repeated measurements of one subject would pass for a strong signal.
-            positions_by_id(table, j, "Give each one row, or --drop the column to go on as it is")
+            positions_by_id(
+                table, j, "Name the column with --groups, or --drop it to go on as it is"
+            )
         if j in table.words:
             reason = unusable_text(table, j)
         elif not table.columns[j]:

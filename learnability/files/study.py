@@ -20,6 +20,7 @@ class Study:
     X: Array
     y: Array
     covariates: Array | None
+    groups: list[str] | None
     X_unlabelled: Array | None
     names: list[str]  # the table's column behind each of X's
     account: Account
@@ -44,13 +45,18 @@ def read_study(path: Path, choices: Choices) -> Study:
     account.target = outcomes.title(target)
     y, labelled = encoding.target(outcomes, target, keep=_named(outcomes, choices.keep))
     covariates = _covariates(table, outcomes, target, choices)
-    features = _features(table, [(outcomes, [target]), *covariates], choices, account, plink)
+    grouping = []
+    if choices.groups:
+        part = outcomes if outcomes.matches(choices.groups) else table
+        grouping = [(part, [part.find(choices.groups)])]
+    taken = [(outcomes, [target]), *covariates, *grouping]
+    features = _features(table, taken, choices, account, plink)
 
     if not choices.blank_is_unlabelled or not labelled.any():
         account.leave_out_rows(table, ~labelled, "no target")
     used = labelled.copy()
     if choices.missing == "drop":
-        for part, js in (table, features), *covariates:
+        for part, js in (table, features), *covariates, *grouping:
             used &= ~encoding.gaps(part, js)
         account.leave_out_rows(table, labelled & ~used, "a missing value")
         if not used.any():
@@ -77,7 +83,16 @@ def read_study(path: Path, choices: Choices) -> Study:
         blocks.append(_fill_in(part, *coded, choices, account))
     extra = _unlabelled(table, ~labelled, features, levels, choices, account)
     names = [table.title(j) for j in origin]
-    return Study(X, y[used], np.hstack(blocks[1:]) if covariates else None, extra, names, account)
+    groups = _groups(grouping[0][0].take(used), grouping[0][1][0]) if grouping else None
+    adjusted = np.hstack(blocks[1:]) if covariates else None
+    return Study(X, y[used], adjusted, groups, extra, names, account)
+
+
+def _groups(table: Table, j: int) -> list[str]:
+    if (gaps := encoding.gaps(table, [j])).any():
+        place = table.place(int(gaps.argmax()), j)
+        raise ValueError(f"{place} has no group. Fill it in, or choose --missing drop.")
+    return table.labels(j)
 
 
 def _read(

@@ -56,6 +56,18 @@ def test_estimate_is_the_librarys(pilot):
     assert data["estimate"] == pytest.approx(expected.ceiling.estimate)
 
 
+def test_groups_are_named_or_found(pilot):
+    table, path = pilot
+    table = table.iloc[np.arange(120) % 40].assign(y=np.random.default_rng(0).normal(size=120))
+    table.assign(line=table.index).to_csv(path, index=False)
+    named, used = answer("estimate", path, "--target", "y", "--groups", "line")
+    expected = lb.explained_variance(table.iloc[:, 1:], table.y, groups=table.index.astype(str))
+    assert named["estimate"] == pytest.approx(expected.estimate) and "line" not in used["features"]
+    unnamed = "estimate", path, "--target", "y", "--drop", "line"
+    assert named["n_groups"] == answer(*unnamed)[0]["n_groups"] == 40
+    assert answer(*unnamed, "--no-screen-rows")[0]["n_groups"] == 120
+
+
 def test_classes_in_words_or_numbers(pilot):
     table, path = pilot
     expected = lb.classification_error(table.iloc[:, 1:], table.y > 0, rng=0)
