@@ -15,11 +15,11 @@ from tqdm import tqdm
 
 import learnability as lb
 
-from .accuracy_cases import Case, Problem, development, edges, held_out
+from .accuracy_cases import Case, Problem, edges, spectra, varied
 from .harness import RESULTS, record
 
 DEGREES = (2, 3, 4, 5, 8)
-SETS = {"development": development, "held out": held_out, "edges": edges}
+SETS = {"spectra": spectra, "varied": varied, "edges": edges}
 
 
 def rivals(problem: Problem, real: bool) -> dict[str, float]:

@@ -1,9 +1,7 @@
 """The problems on which the default estimator is scored, each with a known h.
 
-The estimator's prior was chosen on the *development* cases, beside smaller problems with
-autoregressive, block, spiked, exponential and power-law spectra and with heavy-tailed rows. The
-*held out* cases played no part in any choice, except that "three levels; the middle one" is why the
-interval allows for signal in mid-spectrum. The *edges* are where we expect to lose.
+The *spectra* move the signal about in simple spectra. The *varied* cases have other covariances and
+labels, and the *edges* are where we expect to lose. All were in view when the prior was chosen.
 """
 
 import dataclasses
@@ -148,7 +146,7 @@ def _real(set: str, features: str, target: str, *sizes: int) -> list[Case]:
     return [Case(set, f"{features}; {target}", n, draw, real=True) for n in sizes]
 
 
-def development() -> list[Case]:
+def spectra() -> list[Case]:
     j = np.arange(1, 1501.0)
     linear, power, steps = j[::-1] / 1500, j**-0.8, np.where(j <= 150, 1, 0.1)
     designs = {
@@ -164,16 +162,16 @@ def development() -> list[Case]:
     }
     return [
         *(
-            Case("development", name, n, partial(spectral, *design, h))
+            Case("spectra", name, n, partial(spectral, *design, h))
             for name, design in designs.items()
             for n, h in [(300, 0.3), (750, 0.6)]
         ),
-        *_real("development", "MNIST", "0-4 against 5-9", 200, 400),
-        *_real("development", "wine notes", "points", 500, 1000),
+        *_real("spectra", "MNIST", "0-4 against 5-9", 200, 400),
+        *_real("spectra", "wine notes", "points", 500, 1000),
     ]
 
 
-def held_out() -> list[Case]:
+def varied() -> list[Case]:
     j = np.arange(1, 801.0)
     lognormal = np.exp(-ndtri((j - 0.5) / 800))
     steps = np.select([j <= 20, j <= 220], [25, 5], 1.0)
@@ -193,15 +191,15 @@ def held_out() -> list[Case]:
     }
     return [
         *(
-            Case("held out", name, n, partial(draw, h))
+            Case("varied", name, n, partial(draw, h))
             for name, draw in draws.items()
             for n, h in [(200, 0.4), (450, 0.7)]
         ),
-        Case("held out", "mice; 50 features", 300, partial(planted, "mice", 50, 0.5), real=True),
-        *_real("held out", "MNIST", "odd against even", 150, 300),
-        *_real("held out", "MNIST", "3, 5 and 8 against the rest", 300),
-        *_real("held out", "MNIST", "digit's value", 300),
-        *_real("held out", "wine notes, mean vector", "points", 80, 200),
+        Case("varied", "mice; 50 features", 300, partial(planted, "mice", 50, 0.5), real=True),
+        *_real("varied", "MNIST", "odd against even", 150, 300),
+        *_real("varied", "MNIST", "3, 5 and 8 against the rest", 300),
+        *_real("varied", "MNIST", "digit's value", 300),
+        *_real("varied", "wine notes, mean vector", "points", 80, 200),
     ]
 
 

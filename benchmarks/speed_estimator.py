@@ -39,11 +39,15 @@ def run():
 tracemalloc.start()
 estimate, peak = run(), tracemalloc.get_traced_memory()[1]
 tracemalloc.stop()
-print(min(timeit.repeat(run, number=1, repeat=3)), peak / 1e6, estimate)
+print(min(timeit.repeat(run, number=1, repeat=int(sys.argv[3]))), peak / 1e6, estimate)
 """
 
 
-def ours(task: str, X: Any, y: Array, repeats: int = 3) -> dict[str, Any]:
+def repeats(n: int) -> int:
+    return 30 if n < 1000 else 3
+
+
+def ours(task: str, X: Any, y: Array, repeats: int) -> dict[str, Any]:
     tracemalloc.start()
     estimate = lb.explained_variance(X, y, rng=0).estimate
     peak = tracemalloc.get_traced_memory()[1]
@@ -55,7 +59,14 @@ def ours(task: str, X: Any, y: Array, repeats: int = 3) -> dict[str, Any]:
 def glimix(task: str, X: Array, y: Array, python: str, folder: Path) -> dict[str, Any]:
     np.save(folder / "X.npy", X)
     np.save(folder / "y.npy", y)
-    command = [python, "-c", PEER, str(folder / "X.npy"), str(folder / "y.npy")]
+    command = [
+        python,
+        "-c",
+        PEER,
+        str(folder / "X.npy"),
+        str(folder / "y.npy"),
+        str(repeats(len(y))),
+    ]
     return row(task, "glimix-core", *map(float, subprocess.check_output(command).split()))
 
 
@@ -81,7 +92,7 @@ def rows(python: str | None, folder: Path) -> Iterator[dict[str, Any]]:
     for n, d in [(200, 2000), (2000, 10_000), (60_000, 784)]:
         X, y = lb.simulate.regression_model(d, 0.5, rotate=False, rng=rng).sample(n, rng)
         task = f"Explained variance, n = {n:,}, d = {d:,}"
-        yield ours(task, X, y, 3 if n < d else 1)
+        yield ours(task, X, y, repeats(n) if n < d else 1)
         if python and n < d:
             yield glimix(task, X, y, python, folder)
     yield from on_disk(folder, rng)
