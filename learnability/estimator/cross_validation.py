@@ -67,8 +67,9 @@ def cross_validate(sample: Sample, rotation: Rotation) -> CrossValidation:
     errors = residuals / (slack + 1e-14)
     errors[free < 1e-9] = 0  # the covariates fit such a row whatever its label
     units = np.arange(len(y)) if sample.groups is None else sample.groups
-    for group in np.flatnonzero(np.bincount(units) > 1):
-        mates = np.flatnonzero(units == group)
+    order, sizes = np.argsort(units, kind="stable"), np.bincount(units)
+    for end, size in zip(np.cumsum(sizes)[sizes > 1], sizes[sizes > 1], strict=True):
+        mates = order[end - size : end]
         errors[mates] = _group_errors(sample, rotation, mates, residuals[mates], 1 - unlearnt)
 
     totals = np.einsum("ij,ij->j", errors, errors)
@@ -78,7 +79,7 @@ def cross_validate(sample: Sample, rotation: Rotation) -> CrossValidation:
     left = totals[best] / totals[-1]
     influence = np.bincount(units, errors[:, best] ** 2 - left * errors[:, -1] ** 2) / totals[-1]
     # Each label also helps to predict the others, which can double the variance.
-    standard_error = float(np.sqrt(2 * influence @ influence)) + 1e-15
+    standard_error = float(np.sqrt(2 * influence @ influence) + 1e-6 * left + 1e-15)
     return CrossValidation(
         errors[:, best].copy(),
         float(1 - left),

@@ -14,8 +14,8 @@ from scipy.special import ndtr
 from .._types import Array
 from ..links import error_from_h
 from .fit import Fit, covariates_alone
-from .logistic import cross_validated_error
-from .quantiles import SCORES, complement, envelope, moments, product
+from .logistic import MOST_ROWS, cross_validated_error
+from .quantiles import MIDDLE, SCORES, complement, envelope, moments, product
 
 
 class ErrorRate(NamedTuple):
@@ -52,9 +52,13 @@ def error_rate(found: Fit) -> ErrorRate:
     # The nearer ridge already is to the ceiling, the more its departure says about the best.
     h = moments(likely)[0]
     own = clustered_error(likely, shares) * departure ** (reached / max(h, reached, 1e-9))
+    # The departure rests on a count of mistakes, which has its own error.
+    tested = min(n, MOST_ROWS)
+    blur = (_proportion(wrong, SCORES, tested) - wrong) / (wrong + 1 / n)
+    counted = np.maximum(own[MIDDLE] + (own[MIDDLE] + 1 / n) * blur, 0)
     # The best classifier is no worse than the pilot's, or than naming the commoner class.
-    most = np.minimum(_proportion(wrong, np.sqrt(2) * np.maximum(SCORES, 0), n), shares)
-    views = np.minimum([own, clustered, logistic, clustered * departure], most)
+    most = np.minimum(_proportion(wrong, np.sqrt(2) * np.maximum(SCORES, 0), tested), shares)
+    views = np.minimum([own, clustered, logistic, clustered * departure, counted], most)
     estimate = min(moments(views[0])[0], rarer)
     return ErrorRate(estimate, envelope(views[0], views[1:]), wrong, h)
 

@@ -4,14 +4,11 @@ One rule serves for both. Sort the sizes, and look for a gap above the median th
 logarithmic scale, than the way from the median up to it. Heavy tails leave no such gap.
 """
 
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
-from scipy import sparse
 
 from .._types import Array
 from .cross_validation import CrossValidation
+from .features import Features
 from .inputs import Sample
 from .rotation import Rotation
 
@@ -22,28 +19,46 @@ GAP = 5.0
 def wild_rows(sample: Sample, rotation: Rotation, ridge: CrossValidation) -> Array:
     """Mark the rows whose features, covariates or label dwarf those of the others."""
     n, labels = len(sample.labels), sample.labels - sample.labels.mean()
-    wild = _beyond_gap(_log_sizes([sample.covariates], n))
+    tables = [Features(sample.covariates, np.arange(n))] if sample.covariates.size else []
     # Medians are slow, so we look at the features only if the rows' lengths have a gap, either
     # in the user's units or on the common scale.
     lengths = np.sort([sample.lengths, ridge.footprints @ rotation.band_means])[:, n // 2 :]
     if np.any(lengths[:, 1:] > 2 * lengths[:, :-1]):
-        wild |= _beyond_gap(_log_sizes((block for _, block in sample.features.column_blocks()), n))
+        tables.append(sample.features)
     # Large labels that the features or covariates predict are no accident.
     labels /= np.abs(labels).max()
-    unexplained = (1 - ridge.score) * (sample.y @ labels) ** 2 / (labels @ labels)
-    if unexplained > 0.5:
-        wild |= _beyond_gap(_log_sizes([sample.labels[:, None]], n))
+    if (1 - ridge.score) * (sample.y @ labels) ** 2 > labels @ labels / 2:
+        tables.append(Features(labels[:, None], np.arange(n)))
+    wild = np.zeros(n, dtype=bool)
+    for table in tables:
+        far = _beyond_gap(_log_sizes(table))
+        wild |= far & (far.sum() < 3 or not _only_shifted(table, far))
     return wild
 
 
-def _log_sizes(blocks: Iterable[Any], n: int) -> Array:
+def _only_shifted(table: Features, far: Array) -> bool:
+    """Whether the far rows vary among themselves as the others do, like a second site or class."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratios = _variances(table.take(far)) / _variances(table.take(~far))
+    return bool(np.sum((ratios > GAP**-2) & (ratios < GAP**2)) > np.sum(ratios >= 0) / 2)
+
+
+def _variances(table: Features) -> Array:
+    blocks = (block for _, block in table.column_blocks())
+    if table.thin:
+        return np.concatenate([(b * b).mean(axis=0) - b.mean(axis=0) ** 2 for b in blocks])
+    return np.concatenate([np.var(block - block[0], axis=0) for block in blocks])
+
+
+def _log_sizes(table: Features) -> Array:
     """How far each row's entries lie from their columns' medians, as a mean of logarithms.
 
     Entries at the median do not count, so a row is not wild for carrying rare features.
     """
+    n = table.shape[0]
     totals, counts = np.zeros((2, n))
-    for block in blocks:
-        if not sparse.issparse(block):  # a thin block's medians are taken to be zero
+    for _, block in table.column_blocks():
+        if not table.thin:  # a thin block's medians are taken to be zero
             block = block - np.partition(block, n // 2, axis=0)[n // 2]
         rows, columns = block.nonzero()
         logs = np.log(np.abs(block[rows, columns])) if len(rows) else np.empty(0)

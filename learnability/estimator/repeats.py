@@ -18,9 +18,11 @@ from .rotation import Rotation, gram
 #: Repeats are nearer to each other than this times their squared distance to other rows. Among
 #: unrelated rows that ratio is about 1, and for siblings' genotypes it is about 1/2.
 NEAR = 0.25
+#: Rows within this share of the mean squared distance count as equal.
+ROUNDING = 1e-5
 #: How many further neighbours show how crowded a row's surroundings are.
 NEIGHBOURS = 10
-#: Fewer clumps than this are more likely to be kinds of row than subjects.
+#: Sets of rows so large that they number fewer than this are kinds of row, and not subjects.
 FEWEST_CLUMPS = 15
 #: Clumps are subjects if knowing the rest of a row's clump cuts ridge's error to this share.
 LEAKAGE = 0.75
@@ -32,7 +34,7 @@ def find_repeats(sample: Sample, rotation: Rotation, ridge: CrossValidation) -> 
     groups = renumber(sample.fingerprints)
     roomy = rotation.rank > n / 20  # so that ridge could tell small sets of rows apart
     roomy &= rotation.vectors is not None and n <= MAX_SIDE
-    if K is None and (roomy or _has_twins(sample, groups)):
+    if K is None and (roomy or (_has_twins(sample, groups) and _coincidences(sample) < 1)):
         if n > MAX_SIDE:
             raise ValueError(
                 "Many rows nearly repeat others. Say which belong together with groups (--groups), "
@@ -44,10 +46,12 @@ def find_repeats(sample: Sample, rotation: Rotation, ridge: CrossValidation) -> 
         clumps = _leaky_clumps(distances, sample, rotation, ridge) if roomy else None
         groups = _twins(distances) if clumps is None else clumps
     pairs = count_pairs(np.bincount(groups))
-    # With a few discrete features, or a few words to a row, independent samples coincide too.
-    if pairs and n * (n - 1) / 2 * chance_of_equal_rows(sample.features) < min(1, pairs / 20):
-        return groups
-    return None
+    return groups if pairs and _coincidences(sample) < min(1, pairs / 20) else None
+
+
+def _coincidences(sample: Sample) -> float:
+    """How many pairs of rows chance would make equal: many, with a few traits or words to a row."""
+    return count_pairs(len(sample.labels)) * chance_of_equal_rows(sample.features)
 
 
 def _has_twins(sample: Sample, exact: Array) -> bool:
@@ -59,17 +63,17 @@ def _has_twins(sample: Sample, exact: Array) -> bool:
     twins = _twins(_squared_distances(K))
     pairs = count_pairs(np.bincount(twins)) - count_pairs(np.bincount(exact[some]))
     # Each pair in the whole sample can add about d / n² to the R².
-    return pairs * d / size**2 > (0.01 if n > MAX_SIDE else 0)
+    return pairs * d / size**2 > (0.01 if n > 2000 else 0)
 
 
 def _squared_distances(K: Array) -> Array:
-    """As shares of their mean. Those within rounding error of zero become equal."""
+    """As shares of their mean."""
     lengths = K.diagonal() / (2 * K.diagonal().mean() + 1e-30)
     distances = K * (-1 / (K.diagonal().mean() + 1e-30))
     distances += lengths
     distances += lengths[:, None]
     np.fill_diagonal(distances, np.inf)
-    return np.maximum(distances, 1e-5, out=distances)
+    return np.maximum(distances, ROUNDING, out=distances)
 
 
 def _twins(distances: Array) -> Array:
@@ -88,7 +92,10 @@ def _twins(distances: Array) -> Array:
         scaled = gaps[i, k : k + NEIGHBOURS + 1]
         scaled = scaled * (k + 1 + np.arange(len(scaled)))
         chance = (scaled[1:].sum() / scaled.sum()) ** (len(scaled) - 1)
-        found.append((chance * (nearest[i, k] > 1e-5), suspects[i], nearest[i, k]))
+        if nearest[i, k] <= ROUNDING:
+            found.append((0.0, suspects[i], nearest[i, k]))
+        elif k < max(n / FEWEST_CLUMPS, NEIGHBOURS - 2):
+            found.append((chance, suspects[i], nearest[i, k]))
     found.sort()
     passing = [r for r, (chance, _, _) in enumerate(found, 1) if chance < 0.01 * (r / n) ** 2]
     if not passing:

@@ -50,6 +50,18 @@ def test_the_carriers_of_a_rare_feature_are_no_outliers(carriers, d):
     assert estimate(X, 50 * X[:, 0] + rng.normal(size=200)).outlying_rows == ()
 
 
+@pytest.mark.parametrize("far", ["features", "labels"])
+def test_a_second_population_is_neither_wild_nor_one_subject(far):
+    rng, site = np.random.default_rng(0), 100.0 * (np.arange(300) < 90)
+    X, y = rng.normal(size=(300, 20)), rng.normal(size=300)
+    result = estimate(X + site[:, None], y) if far == "features" else estimate(X, y + site)
+    assert result.n_samples == result.n_groups == 300
+
+
+def test_rows_with_nothing_in_common_show_no_signal():
+    assert estimate(np.eye(100), np.random.default_rng(0).normal(size=100)).pvalue > 0.05
+
+
 def test_heavy_tails_are_not_wild():
     rng = np.random.default_rng(0)
     for _ in range(30):

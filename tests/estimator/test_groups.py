@@ -73,7 +73,9 @@ def test_people_followed_over_years_are_found():
     assert all(result.n_groups < 60 for result in results)
 
 
-@pytest.mark.parametrize("kind", ["siblings", "a smooth curve", "few traits", "one-hot", "words"])
+@pytest.mark.parametrize(
+    "kind", ["siblings", "a smooth curve", "few traits", "one-hot", "words", "blobs"]
+)
 def test_independent_rows_are_not_grouped(kind):
     rng = np.random.default_rng(SEED)
     X = {
@@ -81,9 +83,16 @@ def test_independent_rows_are_not_grouped(kind):
         "a smooth curve": lambda: np.cos(rng.random((300, 2)) @ rng.normal(0, 6, (2, 200))),
         "few traits": lambda: rng.integers(2, size=(300, 4)),
         "one-hot": lambda: np.eye(30)[rng.integers(30, size=300)],
+        "blobs": lambda: subjects(rng, 3, 100, 20, alike=0.97)[0],
         "words": lambda: rng.random((300, 200)) < 0.3 / np.arange(1, 201),
     }[kind]()
     assert lb.explained_variance(X, X[:, 0] + rng.normal(size=300), rng=0).n_groups > 290
+
+
+def test_a_rare_class_may_be_missing_from_one_row_a_group():
+    X, rows = np.random.default_rng(SEED).normal(size=(300, 20)), np.arange(300)
+    result = lb.classification_error(X, rows % 97 == 0, groups=rows // 10, rng=0)
+    assert result.confidence_interval.low < 4 / 300 < result.confidence_interval.high
 
 
 def test_twins_in_a_very_long_table_are_refused(monkeypatch):
