@@ -16,7 +16,7 @@ import numpy as np
 
 from learnability import datasets, graphs, simulate
 from learnability._types import Array
-from learnability.experiments._oregon import oregon, toggled, toggled_pairs
+from learnability.experiments.gl_oregon import oregon, toggled, toggled_pairs
 
 from .harness import record
 

@@ -21,7 +21,9 @@ from scipy import optimize, sparse, special
 
 from learnability import graphs, simulate
 from learnability._types import Array
-from learnability.experiments._graph_trials import ALPHA, TOLERANCE, clustered_tw, spectral_rejects
+from learnability.experiments.claims import ALPHA
+from learnability.experiments.gl_several_graphs import spectral_rejects
+from learnability.experiments.gl_shared import TOLERANCE, clustered_tw
 from learnability.graphs import low_rank, spectra
 
 from .harness import record

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_info
 
-from learnability.experiments._tables import versions, write_table
+from learnability.experiments.tables import versions, write_table
 
 RESULTS = Path(__file__).parents[1] / "book" / "results"
 STARTED = time.perf_counter()

@@ -1,5 +1,7 @@
 """``learnability reproduce``: run the book's experiments and write their tables."""
 
+import signal
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -58,6 +60,9 @@ def reproduce(
         raise click.ClickException("--scheduler needs the dask extra: pip install distributed")
     for name in () if everything else names:
         check_absent(experiments.table_path(name, size, output), overwrite)
+    # By default SIGTERM ends this process alone. As an exception, it also stops the workers.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
     for name in known if everything else dict.fromkeys(names):
         # Skipping finished tables lets --all resume too.
         if experiments.table_path(name, size, output).exists() and not overwrite:

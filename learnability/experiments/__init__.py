@@ -1,13 +1,12 @@
 """The sources' figures and tables, and the book's own long runs, over one runner.
 
-``kv_fig2.py`` defines the experiment ``kv-fig2``, and so on. Modules that begin with an
-underscore are shared parts.
+``catalogue.PARTS`` lists the modules that hold them, each a group of figures with its claims.
 """
 
-from ._experiment import Experiment, Row, Setting, get, grid, names
-from ._runner import reproduce, run, table_path
-from ._scorecard import Claim, scorecard
-from ._tables import read_table, write_table
+from .catalogue import Experiment, Row, Setting, get, grid, names, scorecard
+from .claims import Claim
+from .runner import reproduce, run, table_path
+from .tables import read_table, write_table
 
 __all__ = [
     "Claim",

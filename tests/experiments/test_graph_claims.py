@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from learnability.experiments import read_table, write_table
-from learnability.experiments._claims_graphs import claims
+from learnability.experiments import read_table, scorecard, write_table
 
 RESULTS = Path(__file__).parents[2] / "book" / "results"
 
@@ -23,10 +22,11 @@ RESULTS = Path(__file__).parents[2] / "book" / "results"
     ],
 )
 def test_a_spoilt_table_changes_the_verdict(tmp_path, name, factor, claim):
-    for path in RESULTS.glob("gl-*.csv"):
-        shutil.copy(path, tmp_path)
+    shutil.copytree(RESULTS, tmp_path, dirs_exist_ok=True)
     table = read_table(RESULTS / f"{name}.csv")
     table["mean"] *= factor
     write_table(table, tmp_path / f"{name}.csv")
-    before, after = (next(c for c in claims(f) if claim in c.claim) for f in (RESULTS, tmp_path))
+    before, after = (
+        next(c for c in scorecard(f)["graphs"] if claim in c.claim) for f in (RESULTS, tmp_path)
+    )
     assert (before.verdict, after.verdict) == ("reproduced", "differs")

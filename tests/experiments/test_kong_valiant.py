@@ -10,11 +10,14 @@ from numpy.testing import assert_allclose
 from scipy.stats import ks_2samp
 
 import learnability as lb
-from learnability.experiments import _judging, _rotations, kv_fig2, kv_fig4, kv_fig6
-from learnability.experiments import _kong_valiant as kv
-from learnability.experiments._claims_kong_valiant import claims
+from learnability.experiments import claims, kv_classification, kv_regression, kv_wine
+from learnability.experiments import kv_shared as kv
 
 RESULTS = Path(__file__).parents[2] / "book" / "results"
+
+
+def judged(folder):
+    return lb.experiments.scorecard(folder)["kong_valiant"]
 
 
 def assert_same_law(first, second):
@@ -24,10 +27,10 @@ def assert_same_law(first, second):
 
 @pytest.mark.parametrize("make", [lb.simulate.regression_model, lb.simulate.classification_model])
 def test_rotated_moments_have_the_law_of_the_drawn_ones(make, monkeypatch):
-    monkeypatch.setattr(_rotations, "BLOCK", 4)  # Many turns of the basis, and a ragged end.
+    monkeypatch.setattr(kv, "BLOCK", 4)  # Many turns of the basis, and a ragged end.
     rng, sizes = np.random.default_rng(0), (6, 19)
     model = make(60, 0.7, spectrum=np.repeat([0.3, 1], [20, 40]), rng=rng)
-    rotated = [_rotations.rotated_moments(model, sizes, 4, rng)[1] for _ in range(600)]
+    rotated = [kv.rotated_moments(model, sizes, 4, rng)[1] for _ in range(600)]
     drawn = [kv.simulate_moments(model, sizes, 4, rng)[1] for _ in range(600)]
     assert_same_law(rotated, drawn)
 
@@ -54,7 +57,7 @@ def test_bidiagonal_ridge_has_the_law_of_ridge(n, d):
         X, y = model.sample(n, rng)
         w = lb.baselines.bayes_ridge(X, y, noise=0.5, signal=0.5)
         drawn.append((np.mean((y - X @ w) ** 2), model.test_error(w)))
-    assert_same_law([kv_fig2.ridge_errors(n, d, rng) for _ in range(400)], drawn)
+    assert_same_law([kv_regression.ridge_errors(n, d, rng) for _ in range(400)], drawn)
 
 
 def test_least_squares_rows_have_the_law_of_least_squares():
@@ -63,23 +66,23 @@ def test_least_squares_rows_have_the_law_of_least_squares():
     drawn = [
         lb.baselines.least_squares(*model.sample(16, rng), intercept=False) for _ in range(500)
     ]
-    rows = kv.least_squares_rows(10, 0.7, (16,) * 500, rng)
+    rows = kv_regression.least_squares_rows(10, 0.7, (16,) * 500, rng)
     assert_same_law([1 - row["value"] for row in rows], drawn)
 
 
 def test_rows_are_the_packages_algorithms():
-    X, y = kv_fig6.balanced("digits")
+    X, y = kv_classification.balanced("digits")
     assert y.sum() == 0 and np.linalg.eigvalsh(X @ X.T)[-1] == pytest.approx(len(X) - 1)
     pick = np.random.default_rng(4).permutation(len(y))[:100]
     X, y, options = X[pick], y[pick], {"degree": 4, "center": False, "shuffle": False}
-    row = next(kv_fig6.published_rows(X, y, (60, 100)))
+    row = next(kv_classification.figure6_rows(X, y, (60, 100)))
     assert row["value"] == pytest.approx(
         lb.kong_valiant.classification_error(
             X[:60], y[:60], spectrum=(0, 1), link="linear", **options
         )
     )
-    X, y = (part[:80] for part in kv_fig4.whitened("simulated")[:2])
-    *_, row = kv_fig4.published_rows(X, y, (80,))
+    X, y = (part[:80] for part in kv_wine.whitened("simulated")[:2])
+    *_, row = kv_wine.published_rows(X, y, (80,))
     expected = lb.kong_valiant.unexplained_variance(X, y, spectrum=(0.5, 1), **options)
     assert row["value"] == pytest.approx(expected / np.mean(y**2))
 
@@ -87,26 +90,27 @@ def test_rows_are_the_packages_algorithms():
 def test_the_fits_to_all_notes_are_least_squares_and_ridge():
     from sklearn.linear_model import RidgeCV
 
-    X, y = kv_fig4.raw("simulated")
-    notes = kv_fig4.whitened("simulated")
+    X, y = kv_wine.raw("simulated")
+    white, scores, losses = kv_wine.whitened("simulated")
     unbiased = 1 - lb.baselines.least_squares(X, y)
-    assert notes.losses["truth"].mean() == pytest.approx(unbiased, rel=1e-3)
-    assert kv_fig4.least_squares(notes.X, notes.y) == pytest.approx(unbiased, rel=1e-3)
-    ridge = RidgeCV(alphas=np.geomspace(1, 1e4, 40)).fit(X, notes.y)
-    assert notes.losses["ridge, held out"].mean() == pytest.approx(-ridge.best_score_, rel=1e-3)
+    assert losses["truth"].mean() == pytest.approx(unbiased, rel=1e-3)
+    assert kv_wine.least_squares(white, scores) == pytest.approx(unbiased, rel=1e-3)
+    ridge = RidgeCV(alphas=np.geomspace(1, 1e4, 40)).fit(X, scores)
+    assert losses["ridge, held out"].mean() == pytest.approx(-ridge.best_score_, rel=1e-3)
 
 
 def test_rules_count_both_bias_and_spread():
     row = pd.Series({"mean": 0.8, "sd": 0.4, "se": 0.06})
-    assert _judging.rmse(row, 0.5) == pytest.approx(0.5)
-    assert _judging.biased(row, 0.5)
-    assert not _judging.biased(row, 0.5, uncertainty=0.08)
+    assert claims.rmse(row, 0.5) == pytest.approx(0.5)
+    assert claims.biased(row, 0.5)
+    assert not claims.biased(row, 0.5, uncertainty=0.08)
 
 
 def test_verdicts_follow_the_tables(tmp_path):
     def verdicts(folder):
-        return {(claim.source, claim.claim): claim.holds for claim in claims(folder)}
+        return {(claim.source, claim.claim): claim.holds for claim in judged(folder)}
 
+    shutil.copytree(RESULTS, tmp_path, dirs_exist_ok=True)
     for path in RESULTS.glob("kv-*.csv"):
         table = lb.experiments.read_table(path)
         table.loc[table.method.str.startswith("Algorithm"), "mean"] += 0.3
@@ -129,11 +133,10 @@ def test_verdicts_follow_the_tables(tmp_path):
 )
 def test_a_rule_can_fail(tmp_path, name, method, column, change, claim):
     def holds(folder):
-        (verdict,) = (line.holds for line in claims(folder) if line.claim.startswith(claim))
+        (verdict,) = (line.holds for line in judged(folder) if line.claim.startswith(claim))
         return verdict
 
-    for path in RESULTS.glob("kv-*.csv"):
-        shutil.copy(path, tmp_path)
+    shutil.copytree(RESULTS, tmp_path, dirs_exist_ok=True)
     table = lb.experiments.read_table(RESULTS / f"{name}.csv")
     table.loc[table.method == method, column] += change
     lb.experiments.write_table(table, tmp_path / f"{name}.csv")

@@ -1,6 +1,6 @@
 import dataclasses
+import errno
 import os
-import signal
 import time
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from learnability import experiments
-from learnability.experiments import Experiment, _checkpoint, _runner, grid, read_table, run
+from learnability.experiments import Experiment, grid, read_table, run, runner
 
 
 def normal_means(before=lambda: None):
@@ -49,7 +49,7 @@ def test_dask_cluster_gives_the_same_table_though_a_worker_is_killed(tmp_path):
             file.write(".")
         if started.stat().st_size > 15 and not victim.exists():
             victim.write_text(str(os.getpid()))
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(1)  # No clean-up, as after a kill, on any system.
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with distributed.LocalCluster(n_workers=2, **options) as cluster:
@@ -70,7 +70,7 @@ def interrupted(monkeypatch, tmp_path):
 
     def reproduce(**changes):
         experiment = dataclasses.replace(normal_means(stop_once), **changes)
-        monkeypatch.setattr(_runner, "get", lambda name: experiment)
+        monkeypatch.setattr(runner, "get", lambda name: experiment)
         before = len(calls)
         experiments.reproduce("means", output=tmp_path, jobs=1, progress=False)
         return len(calls) - before
@@ -95,13 +95,13 @@ def test_other_settings_start_afresh(interrupted):
 
 
 def test_other_code_starts_afresh(interrupted, monkeypatch):
-    monkeypatch.setattr(_checkpoint, "code_digest", lambda: "edited")
+    monkeypatch.setattr(runner, "_code_digest", lambda: "edited")
     assert interrupted() == 40
 
 
 def test_worker_with_other_code_refuses():
     with pytest.raises(RuntimeError, match="other code"):
-        _runner._run_trials(normal_means().trial, 0, {"n": 1}, [0], 0, "edited")
+        runner._run_trials(normal_means().trial, 0, {"n": 1}, [0], 0, "edited")
 
 
 def test_failed_write_leaves_the_old_table(tmp_path, monkeypatch):
@@ -110,12 +110,12 @@ def test_failed_write_leaves_the_old_table(tmp_path, monkeypatch):
 
     def full_disk(self, text, **options):
         self.write_bytes(text[:5].encode())
-        raise OSError("No space left on device")
+        raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(type(path), "write_text", full_disk)
-    with pytest.raises(OSError):
+    with pytest.raises(OSError, match=r"No space.*table\.csv'$"):
         experiments.write_table(pd.DataFrame({"a": [1, 2, 3]}), path)
-    assert path.read_text() == "old"
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
 
 
 def test_unknown_name_is_refused():

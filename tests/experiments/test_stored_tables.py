@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from learnability import experiments
-from learnability.experiments._tables import to_json
+from learnability.experiments.tables import to_json
 
 RESULTS = Path(__file__).parents[2] / "book" / "results"
 STATISTICS = ["mean", "sd", "se", "trials", "first"]

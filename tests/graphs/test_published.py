@@ -13,7 +13,7 @@ import pytest
 from scipy import linalg, sparse, special, stats
 
 from learnability import datasets, graphs, simulate
-from learnability.experiments._claims_networks import OREGON_TABLE
+from learnability.experiments.gl_oregon import OREGON_TABLE
 from learnability.graphs import low_rank, published
 
 INPUTS = np.load(Path(__file__).parents[1] / "data" / "inputs.npz")

@@ -7,7 +7,7 @@ from scipy import sparse
 import learnability as lb
 from learnability.estimator.inputs import check_sample
 from learnability.estimator.rotation import rotate
-from learnability.experiments.planning_added import draw
+from learnability.experiments.planning import draw_added as draw
 from learnability.planning.conditional import conditional_test
 
 BASES = pytest.mark.parametrize("base", [20, 110, 200], ids=["small", "below n", "above n"])

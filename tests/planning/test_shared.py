@@ -10,7 +10,7 @@ from scipy import sparse, stats
 import learnability as lb
 from learnability.estimator.inputs import check_sample
 from learnability.estimator.rotation import rotate
-from learnability.experiments.planning_shared import draw
+from learnability.experiments.planning import draw_shared as draw
 from learnability.planning.similarity import measure
 
 
