@@ -69,10 +69,14 @@ def run(
             for i, ts in _batches(settings, done)
         ]
         with tqdm(total=total, initial=len(done), unit="trial", disable=not progress) as bar:
-            for batch in joblib.Parallel(return_as="generator_unordered", batch_size=1)(tasks):
-                with store:
-                    store.executemany("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", batch)
-                bar.update(len(batch))
+            finished = joblib.Parallel(return_as="generator_unordered", batch_size=1)(tasks)
+            try:
+                for batch in finished:
+                    with store:
+                        store.executemany("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", batch)
+                    bar.update(len(batch))
+            except BaseException as error:
+                finished.throw(error)  # joblib stops its workers at once, and raises it again.
         # The order must not depend on who finished first.
         outcomes = pd.read_sql("SELECT * FROM outcomes ORDER BY setting, trial", store)
     table = _summarise(outcomes, settings)

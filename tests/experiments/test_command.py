@@ -1,5 +1,6 @@
 """``learnability reproduce`` as a process: when the disk is full, and when it is told to stop."""
 
+import os
 import subprocess
 import sys
 import time
@@ -12,18 +13,25 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX lim
 COMMAND = [sys.executable, "-m", "learnability", "reproduce"]
 
 
-@pytest.mark.parametrize("room", [0, 20_000], ids=["at the start", "midway"])
-def test_a_full_disk_is_one_line(tmp_path, room):
+@pytest.mark.parametrize(
+    ("room", "jobs"), [(0, "1"), (20_000, "2")], ids=["at the start", "midway"]
+)
+def test_a_full_disk_is_one_line(tmp_path, room, jobs):
     import resource
 
+    # Under the limit joblib cannot make semaphores, which is not what a full disk does.
+    environment = os.environ | {"JOBLIB_MULTIPROCESSING": "1" if room else "0"}
+
     result = subprocess.run(
-        [*COMMAND, "bounds-regression", "--jobs", "1", "--output", tmp_path],
+        [*COMMAND, "bounds-regression", "--jobs", jobs, "--output", tmp_path],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
         capture_output=True,
         text=True,
+        env=environment,
     )
-    assert result.returncode == 1 and "Traceback" not in result.stderr
-    last = result.stderr.splitlines()[-1]
+    # Lines with "%|" are the progress bar's.
+    (last,) = (line for line in result.stderr.splitlines() if line and "%|" not in line)
+    assert result.returncode == 1
     assert last.startswith("Error: Could not keep the finished trials in") and str(tmp_path) in last
     assert not list(tmp_path.glob("*.csv"))
 
