@@ -11,7 +11,7 @@ PACKAGE = Path(__file__).parents[1] / "learnability"
 
 # A part may import only the parts on earlier lines.
 LAYERS = [
-    {"_types", "_checks", "_result", "__version__"},
+    {"_types", "_checks", "_compiled", "_result", "__version__"},
     {"_arrays", "links"},
     {"baselines", "whitening", "estimator", "bounds"},
     {"kong_valiant", "planning", "graphs"},

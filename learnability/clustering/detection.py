@@ -3,13 +3,13 @@
 import dataclasses
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.linalg import eigvalsh_tridiagonal
 
 from .._checks import check_between, check_choice, check_integer
+from .._compiled import compiled
 from .._result import Result
 from .._types import Array, Seed
 from .inputs import check_adjacency, check_assortative, check_points
@@ -152,7 +152,7 @@ def _bethe(A: sparse.csr_array, assortative: bool | None, rng: np.random.Generat
     return -float(min(lowest))
 
 
-@numba.njit(cache=True)
+@compiled()
 def _rewire(edges: Array, n: int, rng: np.random.Generator) -> Array:
     """Swap a-b, c-d for a-d, c-b at random, unless that makes a loop or a double edge."""
     edges, m = edges.copy(), len(edges)

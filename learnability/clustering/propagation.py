@@ -9,13 +9,13 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import logsumexp
 
 from .._checks import check_between, check_integer
+from .._compiled import compiled
 from .._result import Result
 from .._types import Array, Seed
 from .inputs import check_adjacency, check_groups, check_start
@@ -175,7 +175,7 @@ def _bethe_score(
     return float(vertices.mean() - edges.sum() / (2 * n) + c / 2 * (shares @ W @ shares - 1))
 
 
-@numba.njit(cache=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _sweep(
     indptr: Array,
     reverse: Array,

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 from scipy.special import gammaln
 
+from .._compiled import compiled
 from .._types import Array
 from .components import Pooled
 from .lanczos import BATCH
@@ -96,7 +96,7 @@ def _hypergeometric_cdf(m1: int, m2: int) -> Array:
     return (cdf / cdf[:, -1:]).astype(np.float32)
 
 
-@numba.njit(cache=True)
+@compiled()
 def _invert(uniform: Array, s: Array, cdf: Array) -> None:
     """Overwrite each row of uniform numbers with draws from the law ``cdf[s]``."""
     x = np.empty(uniform.shape[1], np.float32)

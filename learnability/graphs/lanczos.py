@@ -1,8 +1,8 @@
 """Spectral norms of many symmetric matrices that share one pattern of non-zero entries."""
 
-import numba
 import numpy as np
 
+from .._compiled import compiled
 from .._types import Array
 
 #: Matrices handled at once. Their entries lie side by side in memory, so that one vector
@@ -34,7 +34,7 @@ def spectral_norms(rows: Array, cols: Array, values: Array, scale: Array, steps:
     return np.abs(np.linalg.eigvalsh(tridiagonal[:, :steps, :steps])).max(axis=1)
 
 
-@numba.njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _multiply(rows: Array, cols: Array, values: Array, x: Array) -> Array:
     """R x, for each matrix R of the batch and its own column x."""
     y = np.zeros(x.shape, np.float32)

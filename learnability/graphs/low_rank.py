@@ -5,11 +5,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from .._checks import check_integer
+from .._compiled import compiled
 from .._types import Array, Seed
 from .bootstrap import resampled, resampled_pvalue
 from .inputs import Graphs
@@ -118,7 +118,7 @@ def draw_graph(model: Fit, rng: np.random.Generator) -> sparse.csr_array:
     return upper + upper.T
 
 
-@numba.njit(cache=True)
+@compiled()
 def _draw_upper(X: Array, Y: Array, length: Array, rng: np.random.Generator) -> tuple[Array, Array]:
     # X[i] · Y[j] is at most length[i] * length[j], which falls along a row. So jump straight to
     # the next pair that this bound would make an edge, and keep it with the remaining probability.

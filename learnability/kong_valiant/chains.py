@@ -3,14 +3,14 @@
 It checks nothing. The simulations in a rotated basis call it directly.
 """
 
-import numba
 import numpy as np
 
+from .._compiled import compiled
 from .._types import Array
 
 
 # The flags let sums be reordered for the processor's vector units, but still carry NaN through.
-@numba.njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def extend_chains(sums: Array, rows: Array, y: Array, n: int) -> Array:
     """Add the rows to ``sums``, in place, and return each row's share of each moment of n rows."""
     terms = np.empty((len(y), len(sums)))
