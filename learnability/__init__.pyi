@@ -2,10 +2,12 @@ from . import baselines as baselines
 from . import bounds as bounds
 from . import clustering as clustering
 from . import datasets as datasets
+from . import estimator as estimator
 from . import experiments as experiments
 from . import graphs as graphs
 from . import kong_valiant as kong_valiant
 from . import links as links
+from . import planning as planning
 from . import plots as plots
 from . import simulate as simulate
 from . import whitening as whitening
