@@ -1,4 +1,4 @@
-"""The plain arrays that the published estimators take: checks, and removing an intercept."""
+"""The one rule for reading arrays, frames and sparse matrices, and the checks built on it."""
 
 import sys
 from typing import Any
@@ -10,60 +10,93 @@ from scipy import sparse
 from ._types import Array
 
 
-def as_matrix(X: Any, name: str = "X") -> Any:
-    """``X`` as a real two-dimensional array or a CSR matrix. Its entries are not read."""
-    X = X if sparse.issparse(X) else _real(X, name)
-    if X.ndim != 2 or 0 in X.shape:
-        raise ValueError(
-            f"{name} must have a row a sample and a column a feature, not shape {X.shape}."
-        )
-    if X.dtype.kind == "c":
-        raise ValueError(f"{name} must hold real numbers.")
-    return X.tocsr() if sparse.issparse(X) else X
+def as_real(values: Any, name: str, *, lazy: bool = False) -> Any:
+    """``values`` as a real array or a CSR matrix, with NaN for whatever is missing.
+
+    Nothing is copied that need not be. With ``lazy``, an array such as Dask's is not even read.
+    """
+    if hasattr(values, "columns") and hasattr(values, "dtypes"):
+        values = _from_frame(values, name)
+    stored = lazy and isinstance(getattr(values, "dtype", None), np.dtype)
+    if sparse.issparse(values):
+        values = sparse.csr_array(values)
+    elif not (stored or is_pandas(values) or np.ma.is_masked(values)):
+        values = np.asarray(values)
+    try:
+        if values.dtype.kind in "cmMSU":
+            raise TypeError(f"its type is {values.dtype}")
+        if is_pandas(values):
+            return values.to_numpy(dtype=float, na_value=np.nan)
+        if np.ma.isMaskedArray(values):
+            return np.ma.filled(values.astype(float), np.nan)
+        return values if values.dtype.kind in "biuf" else dense(values).astype(float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold real numbers ({error}).") from None
+
+
+def as_matrix(X: Any, name: str = "X", *, lazy: bool = False) -> Any:
+    """:func:`as_real` for a table with rows and columns. Its entries are not checked."""
+    X = as_real(X, name, lazy=lazy)
+    if X.ndim != 2 or not all(size > 0 for size in X.shape):
+        raise ValueError(f"{name} must be two-dimensional and not empty, not of shape {X.shape}.")
+    return X
 
 
 def as_dense(X: Any, name: str = "X") -> Array:
     """``X`` as a finite matrix of doubles."""
-    X = as_matrix(X, name)
-    X = np.asarray(X.toarray() if sparse.issparse(X) else X, dtype=float)
-    check_finite(X, name)
-    return X
+    return check_finite(dense(as_matrix(X, name)).astype(float, copy=False), name)
 
 
-def as_labels(y: ArrayLike, n: int, *, varying: bool = True) -> Array:
-    """``y`` as a finite vector of ``n`` doubles."""
-    y = np.asarray(_real(y, "y"), dtype=float)
-    check_length(y, n)
-    check_finite(y, "y")
+def as_symmetric(K: Any, name: str) -> Array:
+    """:func:`as_dense` for a matrix that is symmetric, up to rounding in single precision."""
+    K = as_dense(K, name)
+    if K.shape[0] != K.shape[1] or np.abs(K - K.T).max() > 1e-6 * np.abs(K).max():
+        raise ValueError(f"{name} must be a square, symmetric matrix.")
+    return K
+
+
+def as_vector(values: ArrayLike, name: str, n: int) -> Array:
+    """``values`` as ``n`` finite doubles."""
+    return check_finite(_column(dense(as_real(values, name)), name, n).astype(float), name)
+
+
+def as_codes(labels: ArrayLike, name: str, n: int) -> Array:
+    """``n`` labels of any type, numbered from 0 in sorted order."""
+    labels = _column(np.asanyarray(labels), name, n)
+    if any(label is None or str(label) in ("nan", "<NA>", "NaT") for label in set(labels.tolist())):
+        raise ValueError(f"{name} has missing labels (NaN or None).")
+    try:
+        return np.unique(labels, return_inverse=True)[1]
+    except TypeError:
+        raise ValueError(
+            f"{name} mixes labels of different types, like numbers and text."
+        ) from None
+
+
+def as_regression(X: Any, y: ArrayLike, *, varying: bool = True) -> tuple[Any, Array]:
+    """:func:`as_matrix` of the features, and a number for each row."""
+    check_indexes(X=X, y=y)
+    X = as_matrix(X)
+    y = as_vector(y, "y", X.shape[0])
     if varying and np.ptp(y) == 0:
         raise ValueError("y is constant, so it has no variance to explain.")
-    return y
+    return X, y
 
 
-def as_signs(y: ArrayLike, n: int) -> Array:
-    """Any two labels as -1 (the first in sorted order) and 1."""
-    y = np.asarray(y)
-    check_length(y, n)
-    if any(label is None or str(label) in ("nan", "<NA>") for label in set(y.tolist())):
-        raise ValueError("y has missing labels (NaN or None).")
-    try:
-        classes, codes = np.unique(y, return_inverse=True)
-    except TypeError as error:
-        raise ValueError("y mixes labels of different types, such as numbers and text.") from error
-    if len(classes) != 2:
-        found = "it is constant" if len(classes) == 1 else f"it has {len(classes)}"
+def as_classification(X: Any, y: ArrayLike) -> tuple[Any, Array]:
+    """:func:`as_matrix` of the features, and two labels as -1 (the first in sorted order) and 1."""
+    check_indexes(X=X, y=y)
+    X = as_matrix(X)
+    codes = as_codes(y, "y", X.shape[0])
+    if codes.max() != 1:
+        found = f"it has {codes.max() + 1}" if codes.any() else "it is constant"
         raise ValueError(f"y must have exactly two classes, but {found}.")
-    return 2.0 * codes - 1
+    return X, 2.0 * codes - 1
 
 
-def drop_intercept(rows: Array) -> Array:
-    """The n - 1 uncorrelated rows of mean zero that are left once the mean is projected out.
-
-    Subtracting the sample mean would leave n dependent rows. Instead a Householder reflection
-    turns the constant vector into the last coordinate, which we drop.
-    """
-    mean = rows.mean(axis=0)
-    return rows[:-1] - mean - (rows[-1] - mean) / (1 + np.sqrt(len(rows)))
+def dense(matrix: Any) -> Array:
+    """The matrix as a NumPy array."""
+    return matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
 
 
 def is_pandas(value: Any) -> bool:
@@ -91,25 +124,29 @@ def check_columns(**tables: Any) -> None:
             )
 
 
-def check_length(y: Array, n: int) -> None:
-    if y.shape != (n,):
-        raise ValueError(
-            f"y must be a vector with a label for each of X's {n} rows, not shape {y.shape}."
-        )
-
-
-def check_finite(values: ArrayLike, name: str) -> None:
+def check_finite(values: Any, name: str) -> Any:
     if not np.isfinite(values).all():
-        raise ValueError(f"{name} contains NaN, infinite or overflowing values.")
+        raise ValueError(f"{name} contains NaN, infinite, masked or overflowing values.")
+    return values
 
 
-def _real(values: Any, name: str) -> Array:
-    if np.ma.is_masked(values):
-        raise ValueError(f"{name} has masked (missing) entries.")
-    values = np.asarray(values)
-    if values.dtype.kind in "biuf":
-        return values
-    try:
-        return values.astype(float, casting="unsafe" if values.dtype == object else "safe")
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must hold real numbers, with none missing.") from error
+def _column(values: Array, name: str, n: int) -> Array:
+    if values.shape not in ((n,), (n, 1)):
+        raise ValueError(f"{name} must be a vector for {n:,} rows, not of shape {values.shape}.")
+    return values.ravel()
+
+
+def _from_frame(table: Any, name: str) -> Array:
+    """A pandas or polars frame. Either would turn dates or categories into numbers if asked."""
+    if pandas := is_pandas(table):
+        table = table.infer_objects() if np.dtype(object) in set(table.dtypes) else table
+    for column, dtype in zip(table.columns, table.dtypes, strict=True):
+        known = hasattr(dtype, "kind")  # polars has types of its own
+        if not (dtype.kind in "biuf" if known else dtype.is_numeric() or str(dtype) == "Boolean"):
+            raise ValueError(
+                f"Column {column!r} of {name} is not numeric. Encode it as real numbers, for "
+                "example with pandas.get_dummies."
+            )
+    if pandas and not all(isinstance(t, np.dtype) and t.kind != "b" for t in set(table.dtypes)):
+        return table.to_numpy(dtype=float, na_value=np.nan)
+    return np.asarray(table)

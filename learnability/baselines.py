@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
 from scipy.special import ndtri
 
-from ._arrays import as_dense, as_labels, as_signs, check_indexes, drop_intercept
+from ._arrays import as_classification, as_dense, as_regression
 from ._checks import check_between
 from ._result import Result
 from ._types import Array
@@ -147,20 +147,17 @@ def bayes_ridge(X: Any, y: ArrayLike, *, noise: float, signal: float) -> Array:
     This is the posterior mean when :math:`\beta \sim N(0, rI/d)`. It is an oracle: it is told the
     ``noise`` variance :math:`\sigma^2` and the ``signal`` :math:`r = \|\beta\|^2`.
     """
-    noise, signal = (
-        check_between("noise", noise, 0, 1e300),
-        check_between("signal", signal, 0, 1e300),
-    )
-    check_indexes(X=X, y=y)
-    X = as_dense(X)
-    y, (n, d) = as_labels(y, len(X), varying=False), X.shape
+    from sklearn.linear_model import ridge_regression
+
+    noise = check_between("noise", noise, 0, 1e300)
+    signal = check_between("signal", signal, 0, 1e300)
+    X, y = as_regression(X, y, varying=False)
+    X, d = as_dense(X), X.shape[1]
     if signal == 0:
         return np.zeros(d)
     if noise == 0:
         return np.linalg.lstsq(X, y)[0]
-    gram = X @ X.T if n <= d else X.T @ X
-    gram[np.diag_indices_from(gram)] += d * noise / signal
-    return np.linalg.solve(gram, y) @ X if n <= d else np.linalg.solve(gram, y @ X)
+    return ridge_regression(X, y, d * noise / signal, solver="cholesky")
 
 
 def logistic_regression(
@@ -173,9 +170,8 @@ def logistic_regression(
     """
     from sklearn.linear_model import LogisticRegression
 
-    check_indexes(X=X, y=y)
+    X, y = as_classification(X, y)
     X = as_dense(X)
-    y = as_signs(y, len(X))
     penalty = 1 / len(X) if penalty is None else check_between("penalty", penalty, 0, 1e300)
     # Separable data have no unpenalised optimum; this C stops at the first good separator.
     C = 1 / (len(X) * penalty) if penalty else 1e12
@@ -185,16 +181,25 @@ def logistic_regression(
 
 def _prepare(X: Any, y: ArrayLike, intercept: bool) -> tuple[Array, Array]:
     """Checked rows of mean zero, with labels of mean square 1."""
-    check_indexes(X=X, y=y)
+    X, y = as_regression(X, y)
     X = as_dense(X)
-    y = as_labels(y, len(X))
     if len(y) < 3:
         raise ValueError(f"Too few rows: at least 3 are needed, not {len(y)}.")
     if not np.ptp(X, axis=0).any():
         raise ValueError("Every column of X is constant.")
     if intercept:
-        X, y = drop_intercept(X), drop_intercept(y)
+        X, y = _drop_intercept(X), _drop_intercept(y)
     return X, y / np.sqrt(np.mean(y**2))
+
+
+def _drop_intercept(rows: Array) -> Array:
+    """The n - 1 uncorrelated rows of mean zero that are left once the mean is projected out.
+
+    Subtracting the sample mean would leave n dependent rows. Instead a Householder reflection
+    turns the constant vector into the last coordinate, which we drop.
+    """
+    mean = rows.mean(axis=0)
+    return rows[:-1] - mean - (rows[-1] - mean) / (1 + np.sqrt(len(rows)))
 
 
 def _check_unit_scale(X: Array) -> None:

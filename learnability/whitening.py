@@ -24,9 +24,12 @@ class Whitener(Result):
     mean: Array
     matrix: Array
     spectrum: tuple[float, float]
+    _columns: tuple[Any, ...] = ()  # their names, if the rows came as a frame
 
     def transform(self, X: Any) -> Array:
         """The rows of ``X`` in the new coordinates."""
+        if self._columns and tuple(getattr(X, "columns", self._columns)) != self._columns:
+            raise ValueError("X must have the columns of the unlabelled rows, in the same order.")
         X = as_dense(X)
         if X.shape[1] != len(self.mean):
             raise ValueError(
@@ -84,4 +87,5 @@ def partial_whitener(X_unlabeled: Any, *, low: float = 0.5, drop: float = 0.05) 
         raise ValueError("No direction is left: X_unlabeled is constant, or drop is too large.")
     s, directions = s[keep][::-1], directions[:, keep][:, ::-1]
     target = np.maximum(s / s[0], low)
-    return Whitener(mean, directions * np.sqrt(target / s), (float(target[-1]), 1.0))
+    columns = tuple(getattr(X_unlabeled, "columns", []))
+    return Whitener(mean, directions * np.sqrt(target / s), (float(target[-1]), 1.0), columns)

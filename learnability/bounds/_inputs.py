@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._arrays import as_symmetric, as_vector, check_indexes
 from .._checks import check_integer
 from .._types import Array
 
@@ -22,14 +23,9 @@ def check_sizes(n: int, d: int, *, max_n: int = MAX_SIZE) -> tuple[int, int]:
 
 def check_gram(K: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """Return a symmetric matrix and one label for each of its rows, as finite floats."""
-    K, y = np.asarray(K, dtype=float), np.asarray(y, dtype=float)
-    if y.ndim != 1 or y.size == 0 or K.shape != (y.size, y.size):
-        raise ValueError(f"K must be n by n and y of length n, not {K.shape} and {y.shape}.")
-    if not (np.isfinite(K).all() and np.isfinite(y).all()):
-        raise ValueError("K and y must be finite.")
-    if np.abs(K - K.T).max() > 1e-10 * np.abs(K).max():
-        raise ValueError("K must be symmetric: it is the Gram matrix X @ X.T, not X.")
-    return K, y
+    check_indexes(K=K, y=y)
+    K = as_symmetric(K, "K, the Gram matrix X @ X.T,")
+    return K, as_vector(y, "y", len(K))
 
 
 def check_data(K: ArrayLike, y: ArrayLike, d: int, *, spare: int) -> tuple[Array, Array, Array]:

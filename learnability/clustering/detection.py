@@ -8,14 +8,16 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.linalg import eigvalsh_tridiagonal
 
+from .._arrays import as_dense, as_vector
 from .._checks import check_between, check_choice, check_integer
 from .._compiled import compiled
 from .._result import Result
 from .._types import Array, Seed
-from .inputs import check_adjacency, check_assortative, check_points
+from ..graphs.spectra import eigenpairs
+from .inputs import check_adjacency
 from .labels import cut_gains
 from .points import principal_axes, unit_scale
-from .spectral import eigenpairs, growth, hessian
+from .spectral import growth, hessian
 
 #: Rewiring tries this many swaps for each edge.
 SWAPS = 5
@@ -62,7 +64,7 @@ def graph_cluster_test(
     >>> graph_cluster_test(nx.barbell_graph(10, 0), n_resamples=99, rng=0).pvalue
     0.01
     """
-    check_assortative(assortative)
+    check_choice("assortative", assortative, (None, True, False))
     A, rng = check_adjacency(adjacency), np.random.default_rng(rng)
     n, upper = A.shape[0], sparse.triu(A).tocoo()
     observed = _bethe(A, assortative, rng)
@@ -82,7 +84,7 @@ def bethe_statistic(adjacency: Any, *, assortative: bool | None = None, rng: See
     That is the second-lowest eigenvalue of H(r) if ``assortative``, the lowest of H(-r) if not,
     and by default the lower of the two.
     """
-    check_assortative(assortative)
+    check_choice("assortative", assortative, (None, True, False))
     return _bethe(check_adjacency(adjacency), assortative, np.random.default_rng(rng))
 
 
@@ -105,7 +107,7 @@ def points_cluster_test(
     0.001
     """
     check_choice("null", null, ("gaussian", "spherical"))
-    X, rng = check_points(X), np.random.default_rng(rng)
+    X, rng = as_dense(X), np.random.default_rng(rng)
     (n, d), draws = X.shape, range(check_integer("n_resamples", n_resamples))
     if n < 8 or not np.ptp(X, axis=0).any():
         raise ValueError("The test needs at least 8 points, and not all the same.")
@@ -130,8 +132,9 @@ def spectrum_statistic(eigenvalues: ArrayLike, *, snr: float, gamma: float) -> f
     """
     gamma = check_between("gamma", gamma, 0, np.inf, strict=True)
     theta = np.sqrt(check_between("snr", snr, 0, np.inf, strict=True) / gamma)
+    eigenvalues = as_vector(eigenvalues, "eigenvalues", np.size(eigenvalues))
     z = (1 + theta) * (1 + 1 / (gamma * theta))
-    return float(-np.log(np.maximum(z - np.asarray(eigenvalues), 1e-9)).sum())
+    return float(-np.log(np.maximum(z - eigenvalues, 1e-9)).sum())
 
 
 def _result(observed: float, draws: list[float], null: str) -> ClusterTestResult:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from .._types import Array
-from .spectral import eigenpairs
+from ..graphs.spectra import eigenpairs
 
 
 class Directions(NamedTuple):

@@ -8,12 +8,13 @@ from scipy.sparse.csgraph import connected_components
 
 from .._checks import check_choice
 from .._types import Array, Seed
+from ..graphs.spectra import eigenpairs
 from .embedding import directions
-from .inputs import check_adjacency, check_assortative, check_groups
+from .inputs import check_adjacency, check_groups
 from .labels import in_order, kmeans, round_vectors
 from .propagation import refine
 from .sdp import sdp_relaxation
-from .spectral import eigenpairs, textbook_vectors
+from .spectral import textbook_vectors
 
 METHODS = ("auto", "bethe-hessian", "non-backtracking", "adjacency", "sdp")
 
@@ -62,7 +63,7 @@ def cluster_graph(
     array([0, 0, 0, 0, 1, 1, 1, 1])
     """
     check_choice("method", method, METHODS)
-    check_assortative(assortative)
+    check_choice("assortative", assortative, (None, True, False))
     A, rng = check_adjacency(adjacency, keep_weights=method == "auto"), np.random.default_rng(rng)
     n = A.shape[0]
     k = check_groups(k, n, "vertices")

@@ -1,4 +1,4 @@
-"""Checks on a graph, on points, and on the number of groups."""
+"""Checks on a graph, on the number of groups and on starting labels."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from .._arrays import as_real
 from .._checks import check_integer
 from .._types import Array
 from ..graphs.inputs import check_graph
@@ -22,39 +23,16 @@ def check_adjacency(graph: Any, *, keep_weights: bool = False) -> sparse.csr_arr
     return A
 
 
-def check_assortative(assortative: bool | None) -> None:
-    """Groups attract themselves, avoid themselves, or may do either."""
-    if assortative not in (None, True, False):
-        raise ValueError(f"assortative must be True, False or None, not {assortative!r}.")
-
-
-def check_points(X: ArrayLike, *, name: str = "X") -> Array:
-    """A dense table of finite numbers, with a row for each point."""
-    if np.ma.is_masked(X):
-        raise ValueError(f"{name} has masked entries; fill or drop them first.")
-    from sklearn.utils import check_array
-
-    return check_array(X, dtype=np.float64, ensure_min_samples=2, input_name=name)
-
-
-def check_kernel(K: ArrayLike) -> Array:
-    """A symmetric matrix of similarities."""
-    K = check_points(K, name="K")
-    if K.shape[0] != K.shape[1] or np.abs(K - K.T).max() > 1e-6 * np.abs(K).max():
-        raise ValueError("K must be a square, symmetric matrix.")
-    return K
-
-
-def check_groups(k: int, n: int, items: str) -> int:
+def check_groups(k: int, n: int, items: str, *, at_least: int = 1) -> int:
     """A number of groups that ``n`` items can fill."""
-    if check_integer("k", k) > n:
+    if check_integer("k", k, at_least=at_least) > n:
         raise ValueError(f"k = {k} is more than the number of {items}, {n}.")
     return int(k)
 
 
 def check_start(start: ArrayLike, n: int, k: int, *, name: str = "start") -> Array:
     """Labels from which to start an iteration, as an n x k table of 0s and 1s."""
-    labels = np.asarray(start)
+    labels = as_real(start, name)
     if labels.shape != (n,) or not np.isin(labels, np.arange(k)).all():
         raise ValueError(f"{name} must hold {n} labels from 0 to {k - 1}.")
     return np.eye(k)[labels.astype(int)]

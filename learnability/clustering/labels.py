@@ -2,8 +2,10 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
+from .._arrays import as_codes, check_indexes
 from .._types import Array
 
 
@@ -17,17 +19,13 @@ def overlap(truth: ArrayLike, labels: ArrayLike) -> float:
     >>> overlap([0, 0, 1, 1], ["b", "b", "a", "a"]), overlap([0, 0, 1, 1], [0, 1, 0, 1])
     (1.0, 0.0)
     """
-    truth, labels = np.asarray(truth), np.asarray(labels)
-    if truth.ndim != 1 or truth.shape != labels.shape:
-        raise ValueError(
-            f"truth and labels must be lists of one length, not {truth.shape} and {labels.shape}."
-        )
-    (groups, row), (found, column) = (np.unique(x, return_inverse=True) for x in (truth, labels))
-    k = groups.size
-    if k < 2:
+    check_indexes(truth=truth, labels=labels)
+    n = np.size(truth)
+    row, column = as_codes(truth, "truth", n), as_codes(labels, "labels", n)
+    if not row.any():
         raise ValueError("truth must have at least two groups.")
-    counts = np.bincount(row * found.size + column, minlength=k * found.size).reshape(k, -1)
-    accuracy = counts[linear_sum_assignment(counts, maximize=True)].sum() / truth.size
+    counts, k = sparse.coo_array((np.ones(n), (row, column))).toarray(), row.max() + 1
+    accuracy = counts[linear_sum_assignment(counts, maximize=True)].sum() / n
     return float((k * accuracy - 1) / (k - 1))
 
 

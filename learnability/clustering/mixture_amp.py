@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 from scipy.integrate import cumulative_trapezoid
 from scipy.special import softmax
 
+from .._arrays import as_dense, check_indexes
 from .._checks import check_between, check_integer
 from .._types import Array, Seed
-from .inputs import check_groups, check_points, check_start
+from .inputs import check_groups, check_start
 from .thresholds import check_mixture, gaussian_overlap
 
 
@@ -47,9 +48,10 @@ def amp(
     >>> lb.clustering.overlap(truth, amp(X, 2, rho=8, rng=0).argmax(axis=1)) > 0.85
     True
     """
-    X, rng = check_points(X), np.random.default_rng(rng)
+    check_indexes(X=X, start=start)
+    X, rng = as_dense(X), np.random.default_rng(rng)
     (n, d), rho = X.shape, check_between("rho", rho, 0, 1e12)
-    k = check_groups(check_integer("k", k, at_least=2), n, "points")
+    k = check_groups(k, n, "points", at_least=2)
     noise = 0.01 * rng.standard_normal((n, k))
     S = softmax(noise, axis=1) if start is None else check_start(start, n, k)
     g, V = np.sqrt(rho / d), np.zeros((d, k))
@@ -75,10 +77,8 @@ def state_evolution(
     0.6615
     """
     (k, gamma), rho = check_mixture(k, gamma), check_between("rho", rho, 0, 1e12)
-    b, overlaps = (
-        check_between("start", start, 0, 1),
-        np.empty(check_integer("iterations", iterations)),
-    )
+    b = check_between("start", start, 0, 1)
+    overlaps = np.empty(check_integer("iterations", iterations))
     for t in range(iterations):
         a = gamma * rho * b / k
         s = rho * a / (1 + a)

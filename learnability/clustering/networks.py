@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
+from .._arrays import as_dense, as_vector, check_indexes
 from .._checks import check_integer
 from .._types import Array, Seed
-from .inputs import check_adjacency, check_points
+from .inputs import check_adjacency, check_start
 from .propagation import reverse_edges
 
 
@@ -27,9 +28,9 @@ def message_passing_network(
 
 def network_loss(scores: ArrayLike, labels: ArrayLike) -> float:
     """The mean of ln(1 + exp(-2 y score)), with y = ±1 for labels 0 and 1 in the better order."""
-    if not np.isin(np.asarray(labels), (0, 1)).all() or np.shape(labels) != np.shape(scores):
-        raise ValueError("labels must hold a 0 or a 1 for each vertex.")
-    margins = 2 * np.where(labels, 1, -1) * np.asarray(scores)
+    check_indexes(scores=scores, labels=labels)
+    scores = as_vector(scores, "scores", np.shape(scores)[0])
+    margins = 2 * scores * (check_start(labels, len(scores), 2, name="labels") @ [-1, 1])
     return float(min(np.logaddexp(0, sign * margins).mean() for sign in (1, -1)))
 
 
@@ -41,7 +42,10 @@ def train_network(
     Nelder-Mead minimises the mean :func:`network_loss`, starting from (0.5, 2).
     """
     rng = np.random.default_rng(rng)
-    networks = [(_network(graph, layers, rng), labels) for graph, labels in examples]
+    networks = []
+    for graph, labels in examples:
+        check_indexes(graph=graph, labels=labels)
+        networks.append((_network(graph, layers, rng), labels))
     if not networks:
         raise ValueError("examples must hold at least one graph with its labels.")
 
@@ -57,7 +61,7 @@ def linear_autoencoder(X: ArrayLike, width: int, *, steps: int = 500, rng: Seed 
 
     A point's code is its row of XW. The columns of W come to span the top principal components.
     """
-    X, rng = check_points(X), np.random.default_rng(rng)
+    X, rng = as_dense(X), np.random.default_rng(rng)
     n, d = X.shape
     X = X - X.mean(axis=0)
     factors = [X.T @ X] if d <= n else [X.T, X]  # whichever is the cheaper way to apply XᵀX
@@ -76,7 +80,7 @@ def _network(adjacency: Any, layers: int, rng: np.random.Generator) -> Callable[
     """The network on one graph and from one start, as a function of its weights."""
     A, layers = check_adjacency(adjacency), check_integer("layers", layers)
     n, reverse, start = A.shape[0], reverse_edges(A), rng.normal(0, 0.1, A.nnz)
-    target = np.repeat(np.arange(n), np.diff(A.indptr))
+    target = A.tocoo().row.astype(np.intp)
 
     def run(weights: Any) -> Array:
         (w0, w1), messages = weights, start

@@ -4,13 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse.linalg import aslinearoperator
 
+from .._arrays import as_dense, as_symmetric, check_indexes
 from .._checks import check_choice
 from .._types import Array, Seed
-from .inputs import check_groups, check_kernel, check_points, check_size, check_start
+from ..graphs.spectra import eigenpairs
+from .inputs import check_groups, check_size, check_start
 from .labels import in_order, kmeans
 from .mixture_amp import amp
 from .networks import linear_autoencoder
-from .spectral import eigenpairs
 
 METHODS = ("auto", "pca", "kernel-spectral", "kernel-kmeans", "autoencoder", "amp")
 
@@ -45,7 +46,7 @@ def cluster_points(X: ArrayLike, k: int, *, method: str = "auto", rng: Seed = No
     array([0, 0, 1, 1])
     """
     check_choice("method", method, METHODS)
-    X, rng = check_points(X), np.random.default_rng(rng)
+    X, rng = as_dense(X), np.random.default_rng(rng)
     k = check_groups(k, len(X), "points")
     if k == 1:
         return np.zeros(len(X), dtype=np.intp)
@@ -67,7 +68,7 @@ def cluster_points(X: ArrayLike, k: int, *, method: str = "auto", rng: Seed = No
 
 def exponential_kernel(X: ArrayLike) -> Array:
     """The matrix exp(xᵢ·xⱼ/d), for up to 10,000 points whose entries are of size about 1."""
-    X = check_points(X)
+    X = as_dense(X)
     check_size("A kernel method", len(X), 10_000)
     K = X @ X.T / X.shape[1]
     if K.max() > 300:
@@ -77,7 +78,7 @@ def exponential_kernel(X: ArrayLike) -> Array:
 
 def kernel_spectral(K: ArrayLike, k: int, *, rng: Seed = None) -> Array:
     """Run k-means on the top k - 1 eigenvectors of the double-centred kernel matrix ``K``."""
-    K, rng = check_kernel(K), np.random.default_rng(rng)
+    K, rng = as_symmetric(K, "K"), np.random.default_rng(rng)
     k, means = check_groups(k, len(K), "points"), K.mean(axis=0)
     centred = K - means
     centred -= means[:, None] - means.mean()
@@ -91,7 +92,8 @@ def kernel_kmeans(
 
     This finds a local optimum near ``start``, by default the labels of :func:`kernel_spectral`.
     """
-    K = check_kernel(K)
+    check_indexes(K=K, start=start)
+    K = as_symmetric(K, "K")
     k = check_groups(k, len(K), "points")
     members = check_start(kernel_spectral(K, k, rng=rng) if start is None else start, len(K), k)
     labels = members.argmax(axis=1)

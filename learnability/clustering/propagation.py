@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import logsumexp
 
+from .._arrays import check_indexes
 from .._checks import check_between, check_integer
 from .._compiled import compiled
 from .._result import Result
@@ -85,9 +86,10 @@ def belief_propagation(
     >>> lb.clustering.overlap(truth, beliefs.labels) > 0.85, beliefs.bethe_score > 0
     (True, True)
     """
+    check_indexes(adjacency=adjacency, start=start)
     A, rng = check_adjacency(adjacency), np.random.default_rng(rng)
     n = A.shape[0]
-    k = check_groups(check_integer("k", k, at_least=2), n, "vertices")
+    k = check_groups(k, n, "vertices", at_least=2)
     lam, tol = check_between("lam", lam, -1 / (k - 1), 1), check_between("tol", tol, 0, 1)
     marginals = rng.uniform(0.9, 1.1, (n, k)) if start is None else check_start(start, n, k)
     marginals /= marginals.sum(axis=1, keepdims=True)

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import check_integer
 from .._types import Array
 from .inputs import check_adjacency, check_groups, check_size
 
@@ -20,7 +19,7 @@ def sdp_relaxation(adjacency: Any, k: int = 2, *, assortative: bool = True) -> A
 
     graph = check_adjacency(adjacency)
     n = graph.shape[0]
-    k = check_groups(check_integer("k", k, at_least=2), n, "vertices")
+    k = check_groups(k, n, "vertices", at_least=2)
     check_size("The semidefinite relaxation", n, 1000)
     A, Y = graph.toarray(), cp.Variable((n, n), PSD=True)
     gain = (A - A.mean()) * (1 if assortative else -1)

@@ -1,17 +1,15 @@
-"""The textbook spectral methods for graphs, and the eigensolver that all methods share."""
+"""The textbook spectral methods for graphs."""
 
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import eigs, eigsh
+from scipy.sparse.linalg import eigs
 
 from .._checks import check_between
 from .._types import Array
+from ..graphs.spectra import SMALL, eigenpairs
 from .inputs import check_adjacency
-
-#: Up to this many rows, a full eigendecomposition is as fast as an iterative one.
-SMALL = 200
 
 
 def bethe_hessian(adjacency: Any, *, r: float | None = None) -> sparse.csr_array:
@@ -44,26 +42,6 @@ def growth(A: sparse.csr_array) -> float:
 
 def hessian(A: sparse.csr_array, r: float) -> sparse.csr_array:
     return sparse.csr_array(sparse.diags_array(r**2 - 1 + A.sum(axis=1)) - r * A)
-
-
-def eigenpairs(
-    M: Any, count: int, rng: np.random.Generator, *, which: str = "LA", tol: float = 1e-4
-) -> tuple[Array, Array]:
-    """Extreme eigenvalues of a symmetric matrix, most extreme first, and their vectors.
-
-    ``which`` is "LA" for the largest, "SA" for the smallest, "LM" for the largest in size or "BE"
-    for half from each end.
-    """
-    n = M.shape[0]
-    if n <= max(SMALL, 5 * count):
-        values, vectors = np.linalg.eigh(M @ np.eye(n))
-    else:
-        start = rng.standard_normal(n).astype(M.dtype)
-        values, vectors = eigsh(M, count, which=which, tol=tol, v0=start)
-    from_middle = np.abs(np.arange(values.size) - (values.size - 1) / 2)
-    size = {"LA": values, "SA": -values, "LM": np.abs(values), "BE": from_middle}[which]
-    order = np.argsort(-size)[:count]
-    return values[order].astype(float), vectors[:, order].astype(float)
 
 
 def textbook_vectors(

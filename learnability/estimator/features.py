@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from .._arrays import dense as dense
 from .._types import Array
 
 BLOCK_ENTRIES = 2**21  # 16 MB
@@ -90,11 +91,6 @@ class Features:
             if self.thin
             else np.asarray(block, float)
         )
-
-
-def dense(matrix: Any) -> Array:
-    """The matrix as a NumPy array."""
-    return matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
 
 
 def column_squares(block: Any) -> Array:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._arrays import check_indexes, is_pandas
+from .._arrays import as_matrix, as_real, check_indexes, is_pandas
 from .._checks import check_choice
 from .._types import Array
 from .copies import copies, fingerprint_keys, fingerprints
@@ -132,27 +132,10 @@ def check_sample(
 
 def check_features(name: str, X: Any) -> Features:
     """Wrap a two-dimensional table of real numbers, without reading one that is stored lazily."""
-    if is_pandas(X) and X.ndim == 2:
-        for column, dtype in X.dtypes.items():
-            if dtype.kind not in "biuf":
-                raise ValueError(
-                    f"Column {column!r} of {name} is not numeric. Encode it, for example with "
-                    "pandas.get_dummies, or pass it among the covariates."
-                )
-        plain = all(isinstance(dtype, np.dtype) and dtype.kind != "b" for dtype in set(X.dtypes))
-        X = X.to_numpy() if plain else X.to_numpy(dtype=float, na_value=np.nan)
-    elif sparse.issparse(X):
-        X = sparse.csr_array(X, copy=True)
+    X = as_matrix(X, name, lazy=True)
+    if sparse.issparse(X):
+        X = X.copy()
         X.sum_duplicates()
-    elif np.ma.isMaskedArray(X) or not isinstance(getattr(X, "dtype", None), np.dtype):
-        X = _as_array(X)
-    if X.dtype.kind not in "biuf":
-        X = _numbers(name, dense(X))
-    if X.ndim != 2 or not all(size > 0 for size in X.shape):
-        raise ValueError(
-            f"{name} must be two-dimensional, with a row for each sample and a column for each "
-            f"feature, but its shape is {X.shape}."
-        )
     return Features(X, np.arange(X.shape[0]))
 
 
@@ -203,14 +186,10 @@ def _as_columns(name: str, table: Any, n: int) -> list[Any]:
 
 def _numbers(name: str, values: Any) -> Array:
     try:
-        if values.dtype.kind in "cmM":
-            raise TypeError(f"its type is {values.dtype}")
-        if is_pandas(values):
-            return values.to_numpy(dtype=float, na_value=np.nan)
-        return values.astype(float)
-    except (TypeError, ValueError) as error:
+        return as_real(values, name).astype(float)
+    except ValueError as error:
         hint = " For two classes, use classification_error." if name == "y" else ""
-        raise ValueError(f"{name} must hold real numbers ({error}).{hint}") from None
+        raise ValueError(f"{error}{hint}") from None
 
 
 def _codes(values: Any) -> tuple[Array, tuple[Any, ...]]:

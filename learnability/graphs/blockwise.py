@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
+from .._arrays import as_codes
 from .._checks import check_integer
 from .._types import Array, Seed
 from . import tracy_widom
 from .inputs import Graphs, Sample
 from .published import PublishedTestResult, check_pair, from_log_pvalue
-from .spectra import TOLERANCE, Matrix, leading_eigenpairs, spectral_norm
+from .spectra import TOLERANCE, Matrix, eigenpairs, spectral_norm
 
 #: Asymp-TW keeps a table with a cell for every two blocks.
 MAX_BLOCKS = 1000
@@ -47,10 +47,14 @@ def asymp_tw(
     """
     sample, A, B = check_pair("asymp_tw", first, second, nodes)
     if np.isscalar(blocks) or blocks is None:
-        k = min(check_integer("blocks", blocks), sample.n)
-        labels = spectral_blocks(A + B, _check_block_count(k), np.random.default_rng(rng))
+        labels, k = None, min(check_integer("blocks", blocks), sample.n)
     else:
         labels = _given_blocks(blocks, sample, ordered=nodes is not None)
+        k = labels.max() + 1
+    if k > MAX_BLOCKS:
+        raise ValueError(f"asymp_tw takes at most {MAX_BLOCKS:,} blocks, not {k:,}.")
+    if labels is None:
+        labels = spectral_blocks(A + B, k, np.random.default_rng(rng))
     statistic = tw_statistic(A - B, block_sums(A, labels), labels)
     return from_log_pvalue("Asymp-TW", statistic, tw_log_pvalue(statistic))
 
@@ -64,8 +68,8 @@ def spectral_blocks(
 
     scale = np.maximum(pooled.sum(axis=1), 1) ** -0.5
     normalised = pooled.copy()
-    normalised.data *= scale[_rows(pooled)] * scale[pooled.indices]
-    _, vectors = leading_eigenpairs(normalised, k, rng, tolerance)
+    normalised.data *= scale[pooled.tocoo().row] * scale[pooled.indices]
+    _, vectors = eigenpairs(normalised, k, rng, which="LM", tol=tolerance, small=2 * k + 1)
     length = np.linalg.norm(vectors, axis=1, keepdims=True)
     points = vectors / np.where(length > 1e-10, length, np.inf)  # isolated vertices stay at 0
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # empty blocks
@@ -75,7 +79,7 @@ def spectral_blocks(
 def block_sums(matrix: Matrix, labels: Array) -> Array:
     """The sum of a sparse matrix's entries between each two blocks."""
     k = labels.max() + 1
-    cell = labels[_rows(matrix)] * k + labels[matrix.indices]
+    cell = labels[matrix.tocoo().row] * k + labels[matrix.indices]
     return np.bincount(cell, matrix.data, minlength=k * k).reshape(k, k)
 
 
@@ -89,7 +93,7 @@ def tw_statistic(
     # The floor is the authors'. It matters when a block is full in one graph, empty in the other.
     spread = np.maximum(np.sqrt((n - 1) * (P * (1 - P) + Q * (1 - Q))), 1e-5)
     C = difference.copy()
-    C.data /= spread[labels[_rows(C)], labels[C.indices]]
+    C.data /= spread[labels[C.tocoo().row], labels[C.indices]]
     return float(n ** (2 / 3) * (spectral_norm(C, tolerance) - 2))
 
 
@@ -106,20 +110,4 @@ def _given_blocks(blocks: Any, sample: Sample, ordered: bool) -> Array:
         blocks = [blocks[vertex] for vertex in sample.nodes]
     elif not ordered and list(sample.nodes) != list(range(sample.n)):
         raise ValueError("The vertices have labels, so blocks must map each label to its block.")
-    blocks = np.asarray(blocks)
-    if blocks.shape != (sample.n,) or (blocks != blocks).any() or None in blocks:
-        raise ValueError(f"blocks must give each of {sample.n} vertices a block, none missing.")
-    names, labels = np.unique(blocks, return_inverse=True)
-    _check_block_count(len(names))
-    return labels
-
-
-def _check_block_count(k: int) -> int:
-    if k > MAX_BLOCKS:
-        raise ValueError(f"asymp_tw takes at most {MAX_BLOCKS:,} blocks, not {k:,}.")
-    return k
-
-
-def _rows(matrix: sparse.csr_array) -> Array:
-    """The row of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    return as_codes(blocks, "blocks", sample.n)

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
+from .._arrays import dense
 from .._types import Array
 from .components import Pooled
 from .lanczos import BATCH
@@ -46,8 +46,7 @@ class Frobenius:
         share = design.m1 * design.m2 / design.size  # R = sum of share * difference in means
         self._weight = share.sum() ** 2 - (share[~replicated] ** 2).sum()
         self.exists = bool(self._weight > 0)
-        gram = pooled.edges.T @ pooled.edges
-        gram = gram.toarray() if sparse.issparse(gram) else gram
+        gram = dense(pooled.edges.T @ pooled.edges)
         np.fill_diagonal(gram, 0)
         same = design.stratum[:, None] == design.stratum
         self._across, self._within = gram * ~same, gram * (same & replicated[design.stratum])

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
+from .._arrays import as_real, check_finite
 from .._types import Array
 
 #: One graph, a list of graphs or an (m, n, n) array. A graph is a dense or SciPy sparse
@@ -192,7 +193,7 @@ def _from_networkx(graph: Any, name: str) -> Any:
         raise ValueError(f"{name} has an edge whose weight is not a number.") from None
 
 
-def _from_pandas(table: Any, name: str) -> Array:
+def _from_pandas(table: Any, name: str) -> Any:
     if not (table.index.is_unique and table.columns.is_unique):
         raise ValueError(f"{name} lists a vertex more than once.")
     for own, other in ((table.index, table.columns), (table.columns, table.index)):
@@ -201,22 +202,18 @@ def _from_pandas(table: Any, name: str) -> Array:
                 f"{name} needs the same labels in its index and its columns, but only one of them "
                 f"has {unshared[0]!r}. (Note that 1 and '1' are different labels.)"
             )
-    return table.loc[table.columns].to_numpy()
+    return table.loc[table.columns]
 
 
 def _numeric(graph: Any, name: str) -> sparse.coo_array:
     """A square matrix of real numbers, as a sparse copy."""
-    if np.ma.is_masked(graph):
-        raise ValueError(f"{name} has masked entries; every pair must be observed.")
-    matrix: Any = graph if sparse.issparse(graph) else np.asarray(graph)
-    if matrix.ndim == 0:
+    if not np.shape(graph):
         raise ValueError(f"{name} must be a graph, not {type(graph).__name__}.")
+    matrix = as_real(graph, name)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"{name} must be a square adjacency matrix, but has shape {matrix.shape}.")
-    if matrix.dtype.kind not in "biuf":
-        raise ValueError(f"{name} must hold real numbers, not values of type {matrix.dtype}.")
     if sparse.issparse(matrix):
-        return sparse.coo_array(matrix.tocsr(copy=True), dtype=float)
+        return sparse.coo_array(matrix, dtype=float)
     entries = np.divmod(np.flatnonzero(matrix != 0), len(matrix))
     return sparse.coo_array((matrix[entries].astype(float), entries), shape=matrix.shape)
 
@@ -227,8 +224,7 @@ def _upper(matrix: sparse.coo_array, name: str) -> sparse.coo_array:
     if n == 0:
         raise ValueError(f"{name} has no vertices.")
     i, j, weights = (values[off_diagonal] for values in (matrix.row, matrix.col, matrix.data))
-    if not np.isfinite(weights).all():
-        raise ValueError(f"{name} contains NaN or infinite values.")
+    check_finite(weights, name)
     codes = np.minimum(i, j).astype(np.int64) * n + np.maximum(i, j)
     pairs, pair = np.unique(codes, return_inverse=True)
     upper, lower = (np.bincount(pair, weights * side, len(pairs)) for side in (i < j, i > j))

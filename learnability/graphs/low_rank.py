@@ -14,7 +14,7 @@ from .._types import Array, Seed
 from .bootstrap import resampled, resampled_pvalue
 from .inputs import Graphs
 from .published import PublishedTestResult, check_pair
-from .spectra import TOLERANCE, Matrix, leading_eigenpairs
+from .spectra import TOLERANCE, Matrix, eigenpairs
 
 
 class Fit(NamedTuple):
@@ -80,7 +80,7 @@ def boot_epa(
 
 def fit(graph: Matrix, rank: int, rng: np.random.Generator, tolerance: float = TOLERANCE) -> Fit:
     """The closest matrix of the given rank to an adjacency matrix."""
-    values, vectors = leading_eigenpairs(graph, rank, rng, tolerance)
+    values, vectors = eigenpairs(graph, rank, rng, which="LM", tol=tolerance, small=2 * rank + 1)
     return Fit(vectors * np.sqrt(np.abs(values)), np.sign(values))
 
 

@@ -1,4 +1,4 @@
-"""The few eigenvalues that the published tests need, found without forming a dense matrix."""
+"""A few eigenpairs of a large symmetric matrix, for the published tests and for clustering."""
 
 from typing import Any, TypeAlias
 
@@ -8,30 +8,41 @@ from scipy.sparse.linalg import eigsh
 
 from .._types import Array
 
-#: A symmetric matrix of floats: a NumPy array or a SciPy CSR array.
+#: A symmetric matrix of floats: a NumPy array, a SciPy CSR array or a linear operator.
 Matrix: TypeAlias = Any
 
 #: The relative residual at which Lanczos stops. An eigenvalue's error is about its square.
 TOLERANCE = 1e-8
+#: Up to this many rows, a full decomposition is as fast as an iterative one for close eigenvalues.
+SMALL = 200
 
 
-def leading_eigenpairs(
-    matrix: Matrix, k: int, rng: np.random.Generator, tolerance: float = TOLERANCE
+def eigenpairs(
+    matrix: Matrix,
+    k: int,
+    rng: np.random.Generator,
+    *,
+    which: str = "LA",
+    tol: float = 1e-4,
+    small: int | None = None,
 ) -> tuple[Array, Array]:
-    """The ``k`` eigenvalues of largest magnitude, largest first, and their vectors as columns.
+    """``k`` extreme eigenvalues, most extreme first, and their vectors as columns.
 
-    Up to signs, these are the leading singular values and vectors.
+    ``which`` is "LA" for the largest, "SA" for the smallest, "LM" for the largest in size or "BE"
+    for half from each end. A matrix of up to ``small`` rows is decomposed in full.
     """
-    n = matrix.shape[0]
-    if n <= 2 * k + 1:  # the vectors asked for are as large as the matrix
+    n, entries = matrix.shape[0], matrix.data if sparse.issparse(matrix) else matrix
+    if n <= (small or max(SMALL, 5 * k)):
         values, vectors = np.linalg.eigh(matrix @ np.eye(n))
-    elif not (matrix.data if sparse.issparse(matrix) else matrix).any():
+    elif isinstance(entries, np.ndarray) and not entries.any():  # Lanczos could not start
         values, vectors = np.zeros(k), np.zeros((n, k))
     else:
         start = rng.standard_normal(n).astype(matrix.dtype)
-        values, vectors = eigsh(matrix, k, v0=start, tol=tolerance, rng=rng)
-    order = np.argsort(-np.abs(values))[:k]
-    return values[order], vectors[:, order]
+        values, vectors = eigsh(matrix, k, which=which, v0=start, tol=tol, rng=rng)
+    from_middle = np.abs(np.arange(values.size) - (values.size - 1) / 2)
+    size = {"LA": values, "SA": -values, "LM": np.abs(values), "BE": from_middle}[which]
+    order = np.argsort(-size)[:k]
+    return values[order].astype(float), vectors[:, order].astype(float)
 
 
 def spectral_norm(matrix: Matrix, tolerance: float = TOLERANCE) -> float:
@@ -41,5 +52,5 @@ def spectral_norm(matrix: Matrix, tolerance: float = TOLERANCE) -> float:
         active = np.flatnonzero(np.diff(matrix.indptr))
         if active.size < matrix.shape[0] / 2:
             matrix = matrix[active][:, active]
-    values, _ = leading_eigenpairs(matrix, 1, np.random.default_rng(0), tolerance)
+    values, _ = eigenpairs(matrix, 1, np.random.default_rng(0), which="LM", tol=tolerance, small=3)
     return float(np.abs(values).max(initial=0))

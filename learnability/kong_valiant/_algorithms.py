@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import as_labels, as_matrix, as_signs, check_indexes
+from .._arrays import as_classification, as_regression
 from .._types import Array, Seed
 from ..links import Link, error_from_h
 from ._assumptions import CLEARLY, check_bounds, survey
@@ -60,9 +60,7 @@ def unexplained_variance(
     >>> abs(unexplained_variance(X, y) - 0.3) < 0.15
     True
     """
-    check_indexes(X=X, y=y)
-    X = as_matrix(X)
-    y = as_labels(y, X.shape[0])
+    X, y = as_regression(X, y)
     a = polynomial(spectrum, check_degree(degree, len(y)), slack=slack, grid=grid)
     total, explained = _decompose(X, y, a, spectrum, center, shuffle, rng)
     return total - explained
@@ -108,9 +106,7 @@ def classification_error(
     >>> abs(classification_error(*model.sample(1000, rng=1)) - model.error) < 0.1
     True
     """
-    check_indexes(X=X, y=y)
-    X = as_matrix(X)
-    y = as_signs(y, X.shape[0])
+    X, y = as_classification(X, y)
     a = polynomial(spectrum, check_degree(degree, len(y)), slack=slack, grid=grid)
     if share is None:
         # Assuming balance wrongly costs far more than using the sample's share needlessly, so a

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import check_finite
+from .._arrays import check_finite, dense
 from .._types import Array
 from ..estimator.copies import copies, fingerprint_keys, fingerprints
-from ..estimator.features import Features, dense
+from ..estimator.features import Features
 from ._moments import blocks
 
 #: A mean this many standard errors from a value is taken to differ from it.

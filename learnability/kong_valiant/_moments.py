@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from .._arrays import as_labels, as_matrix, check_finite, check_indexes
+from .._arrays import as_regression, check_finite, dense
 from .._checks import check_integer
 from .._types import Array
 
@@ -41,11 +41,8 @@ def moments(X: Any, y: ArrayLike, degree: int) -> Array:
     >>> moments([[1, 0], [1, 1], [0, 2]], [1, 2, 3], 3).round(3).tolist()
     [4.667, 6.0]
     """
-    check_indexes(X=X, y=y)
-    X = as_matrix(X)
-    n, d = X.shape
-    degree = check_degree(degree, n)
-    return accumulate(blocks(X, as_labels(y, n)), n, d, degree)
+    X, y = as_regression(X, y)
+    return accumulate(blocks(X, y), len(y), X.shape[1], check_degree(degree, len(y)))
 
 
 def prefix_moments(
@@ -77,8 +74,8 @@ def prefix_moments(
     degree, n = check_degree(degree, ends.min()), ends.max()
     chains, terms, seen = None, [], 0
     for X, y in stream:
-        X = as_matrix(X)
-        y = as_labels(y, X.shape[0], varying=False)[: n - seen]
+        X, y = as_regression(X, y, varying=False)
+        y = y[: n - seen]
         chains = np.zeros((degree - 1, X.shape[1])) if chains is None else chains
         if X.shape[1] != chains.shape[1]:
             raise ValueError(
@@ -116,7 +113,7 @@ def blocks(
             columns, indices = np.unique(rows.indices, return_inverse=True)
             shape = rows.shape[0], len(columns)
             rows = sparse.csr_array((rows.data, indices, rows.indptr), shape=shape)
-        rows = np.ascontiguousarray(rows.toarray() if sparse.issparse(rows) else rows, dtype=float)
+        rows = np.ascontiguousarray(dense(rows), dtype=float)
         yield rows if origin is None else rows - origin, columns, y[span]
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from .._arrays import as_real, as_symmetric
 from .._checks import check_between, check_choice, check_integer
 from .._types import Array, Seed
 
@@ -66,7 +67,7 @@ def sparse_block_graph(
            [1., 0., 0.],
            [0., 0., 0.]])
     """
-    chance, labels = _check_probabilities("probabilities", probabilities), np.asarray(labels)
+    chance, labels = _check_probabilities("probabilities", probabilities), as_real(labels, "labels")
     k, n = len(chance), labels.size
     if labels.ndim != 1 or not np.isin(labels, np.arange(k)).all():
         raise ValueError(f"labels must give each vertex a block from 0 to {k - 1}.")
@@ -160,11 +161,7 @@ def _clip(P: Array) -> Array:
 
 
 def _check_probabilities(name: str, value: ArrayLike) -> Array:
-    P = np.asarray(value, dtype=float)
-    if P.ndim != 2 or P.shape[0] != P.shape[1] or not P.size:
-        raise ValueError(f"{name} must be a square matrix, not of shape {P.shape}.")
+    P = as_symmetric(value, name)
     if not (P.min() >= 0 and P.max() <= 1):
         raise ValueError(f"{name} must have entries between 0 and 1.")
-    if np.abs(P - P.T).max() > 1e-9:
-        raise ValueError(f"{name} must be symmetric.")
     return P

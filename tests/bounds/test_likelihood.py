@@ -139,7 +139,7 @@ def test_pair_mean():
         (bounds.classification_log_ratio, (K3, Y3, 100), "-1 or \\+1"),
         (bounds.covariance_log_ratio, (K3, Y3, 2), "needs d >= 3"),
         (bounds.covariance_log_ratio, (K3, Y3 * np.nan, 9), "finite"),
-        (bounds.pair_mean, (K3, Y3[:2]), "n by n"),
+        (bounds.pair_mean, (K3, Y3[:2]), "vector for 3 rows"),
         (bounds.pair_mean, ([[1]], [1]), "at least 2"),
     ],
 )

@@ -18,7 +18,7 @@ def test_overlap_matches_names_and_scales_chance_to_zero():
     assert overlap([0, 0, 1, 1, 2, 2], list("ccaabb")) == 1
     assert overlap([0, 0, 1, 1, 2, 2], [0] * 6) == 0
     assert overlap([0, 0, 0, 1, 1, 1], [5, 5, 7, 7, 7, 9]) == pytest.approx(1 / 3)
-    with pytest.raises(ValueError, match="one length"):
+    with pytest.raises(ValueError, match="vector for 2 rows"):
         overlap([0, 1], [0, 1, 1])
 
 

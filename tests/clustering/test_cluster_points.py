@@ -23,6 +23,11 @@ def test_every_method_reaches_its_predicted_overlap(method):
     assert_near(found, 0.6615 if method == "amp" else 0.6504)
 
 
+def test_a_table_that_is_both_long_and_wide():
+    X, truth, _ = gaussian_mixture(1010, 1001, 2, rho=100, rng=0)
+    assert cl.overlap(truth, cl.cluster_points(X, 2, method="pca", rng=0)) == 1
+
+
 def test_top_eigenpair_follows_the_theory():
     measured = []
     for X, y, centres in MIXTURES:
@@ -108,7 +113,7 @@ def test_a_narrow_kernel_separates_rings():
         (lambda: cl.cluster_points(np.eye(3), True), "k must be a whole number"),
         (lambda: cl.cluster_points(np.ones((5, 2)), 2), "distinct points, 1"),
         (lambda: cl.cluster_points([[0, np.nan], [1, 2]], 2), "NaN"),
-        (lambda: cl.cluster_points([1.0, 2.0, 3.0], 2), "2D"),
+        (lambda: cl.cluster_points([1.0, 2.0, 3.0], 2), "two-dimensional"),
         (lambda: cl.exponential_kernel(np.ones((10_001, 1))), "up to 10,000"),
         (lambda: cl.kernel_spectral(np.tri(3), 2), "symmetric"),
         (lambda: cl.amp(np.eye(3), 2, rho=1, start=[0, 1, 2]), "start must hold 3 labels"),

@@ -175,10 +175,10 @@ def spoiled(array, value):
 @pytest.mark.parametrize(
     ("X", "y", "degree", "message"),
     [
-        (X[:, 0], LABELS, 2, "X must have a row a sample"),
-        (X[:, :0], LABELS, 2, "X must have a row a sample"),
-        (X, LABELS[1:], 2, "each of X's 80 rows"),
-        (X, LABELS[:, None], 2, "y must be a vector"),
+        (X[:, 0], LABELS, 2, "X must be two-dimensional"),
+        (X[:, :0], LABELS, 2, "X must be two-dimensional"),
+        (X, LABELS[1:], 2, "vector for 80 rows"),
+        (X, np.c_[LABELS, LABELS], 2, "y must be a vector"),
         (spoiled(X, np.nan), LABELS, 2, "X contains NaN"),
         (spoiled(X, np.inf), LABELS, 2, "X contains NaN, infinite"),
         (sparse.csr_array(spoiled(X, np.nan)), LABELS, 2, "X contains NaN"),

@@ -79,9 +79,9 @@ def test_nulls_can_be_sampled(name):
 @pytest.mark.parametrize(
     ("P", "cause"),
     [
-        ([0.5], "square"),
+        ([[0.5, 0.5]], "square"),
         ([[0, 2], [2, 0]], "between"),
-        ([[np.nan]], "between"),
+        ([[np.nan]], "NaN"),
         ([[0, 1], [0, 0]], "symmetric"),
     ],
 )
