@@ -1,13 +1,19 @@
 """Imports point one way, and heavy libraries load on first use."""
 
 import ast
+import importlib
+import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+import learnability as lb
+
 PACKAGE = Path(__file__).parents[1] / "learnability"
+SUBPACKAGES = sorted(path.parent.name for path in PACKAGE.glob("*/__init__.py"))
 
 # A part may import only the parts on earlier lines.
 LAYERS = [
@@ -61,3 +67,37 @@ def test_heavy_libraries_load_on_first_use(code, unwanted):
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "learnability" in loaded
     assert not set(unwanted.split()) & set(loaded)
+
+
+def test_every_name_of_the_package_loads():
+    names = "estimator", "planning", *lb.__all__
+    script = f"import learnability as lb; [getattr(lb, name) for name in {names}]"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("name", SUBPACKAGES)
+def test_a_subpackage_has_plain_modules_and_exports_what_is_public(name):
+    modules = {path.stem for path in (PACKAGE / name).rglob("*.py")} - {"__init__"}
+    assert not [module for module in modules if module.startswith("_")]
+    package = importlib.import_module(f"learnability.{name}")
+    exported = {name: getattr(package, name) for name in package.__all__}
+    # Importing a module would overwrite a function of the same name.
+    assert all(inspect.ismodule(exported[name]) for name in modules & set(exported))
+    ours = {
+        name
+        for name, value in vars(package).items()
+        if getattr(value, "__module__", "").startswith("learnability") and name[0] != "_"
+    }
+    assert ours <= set(exported)
+
+
+def test_the_book_uses_only_public_names():
+    pages = [*PACKAGE.parent.glob("book/**/*.ipynb"), *PACKAGE.parent.glob("book/**/*.md")]
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    used = set(re.findall(rf"\b(?:lb|learnability)\.({'|'.join(SUBPACKAGES)})\.(\w+)", text))
+    assert used
+    assert not [
+        f"{package}.{name}"
+        for package, name in used
+        if name not in importlib.import_module(f"learnability.{package}").__all__
+    ]

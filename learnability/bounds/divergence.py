@@ -9,7 +9,7 @@ from scipy.special import betaln, expit, logsumexp, ndtr
 
 from .._checks import check_between
 from .._types import Array
-from ._inputs import check_sizes
+from .inputs import check_sizes
 
 
 def regression_chi2(n: int, d: int, signal: float, *, log: bool = False) -> float:

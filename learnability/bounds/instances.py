@@ -9,7 +9,7 @@ import numpy as np
 
 from .._checks import check_between
 from .._types import Array, Seed
-from ._inputs import MAX_ROWS, check_sizes
+from .inputs import MAX_ROWS, check_sizes
 
 
 def regression_instance(n: int, d: int, signal: float, *, rng: Seed = None) -> tuple[Array, Array]:

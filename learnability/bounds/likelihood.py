@@ -9,7 +9,7 @@ from scipy import linalg, optimize, special
 
 from .._checks import check_between, check_integer
 from .._types import Array, Seed
-from ._inputs import check_data, check_gram, check_signs
+from .inputs import check_data, check_gram, check_signs
 
 #: A sampled ln L is refused when its standard error is larger than this.
 MAX_ERROR = 0.1

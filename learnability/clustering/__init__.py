@@ -1,7 +1,4 @@
-"""Planted clusters in graphs and points: when they can be found, and how.
-
-The public names are listed in ``__init__.pyi``; each loads on first use.
-"""
+"""Planted clusters in graphs and points: when they can be found, and how."""
 
 import lazy_loader
 

@@ -19,9 +19,9 @@ from .points import kernel_kmeans as kernel_kmeans
 from .points import kernel_spectral as kernel_spectral
 from .propagation import Beliefs as Beliefs
 from .propagation import belief_propagation as belief_propagation
-from .sdp import sdp_relaxation as sdp_relaxation
-from .spectral import bethe_hessian as bethe_hessian
-from .spectral import non_backtracking as non_backtracking
+from .textbook import bethe_hessian as bethe_hessian
+from .textbook import non_backtracking as non_backtracking
+from .textbook import sdp_relaxation as sdp_relaxation
 from .thresholds import PCALimits as PCALimits
 from .thresholds import Thresholds as Thresholds
 from .thresholds import block_model_thresholds as block_model_thresholds

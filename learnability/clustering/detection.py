@@ -13,11 +13,12 @@ from .._checks import check_between, check_choice, check_integer
 from .._compiled import compiled
 from .._result import Result
 from .._types import Array, Seed
+from ..graphs.combine import ranks
 from ..graphs.spectra import eigenpairs
 from .inputs import check_adjacency
 from .labels import cut_gains
 from .points import principal_axes, unit_scale
-from .spectral import growth, hessian
+from .textbook import growth, hessian
 
 #: Rewiring tries this many swaps for each edge.
 SWAPS = 5
@@ -139,7 +140,7 @@ def spectrum_statistic(eigenvalues: ArrayLike, *, snr: float, gamma: float) -> f
 
 def _result(observed: float, draws: list[float], null: str) -> ClusterTestResult:
     values = np.array(draws)
-    count = np.sum(values >= observed - 1e-9 * max(abs(observed), 1))  # ties, despite rounding
+    count = ranks(observed, values, 1e-9)
     return ClusterTestResult(float(observed), float((1 + count) / (1 + values.size)), null, values)
 
 

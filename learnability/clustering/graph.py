@@ -13,8 +13,7 @@ from .embedding import directions
 from .inputs import check_adjacency, check_groups
 from .labels import in_order, kmeans, round_vectors
 from .propagation import refine
-from .sdp import sdp_relaxation
-from .spectral import textbook_vectors
+from .textbook import sdp_relaxation, textbook_vectors
 
 METHODS = ("auto", "bethe-hessian", "non-backtracking", "adjacency", "sdp")
 

@@ -4,43 +4,6 @@ All but :func:`digits_quadratic` and :func:`mouse_connectomes` are downloaded on
 the folder that the environment variable ``LEARNABILITY_DATA`` names, and checked against a hash.
 """
 
-from ._download import DataError, data_folder
-from .networks import (
-    Connectomes,
-    Correlations,
-    LabelledGraph,
-    Oregon,
-    Recordings,
-    eeg,
-    football,
-    mouse_connectomes,
-    oregon,
-    polblogs,
-    schizophrenia,
-)
-from .tables import Mice, Samples, digits_quadratic, mice, mnist, riboflavin, wheat
-from .text import wine
+import lazy_loader
 
-__all__ = [
-    "Connectomes",
-    "Correlations",
-    "DataError",
-    "LabelledGraph",
-    "Mice",
-    "Oregon",
-    "Recordings",
-    "Samples",
-    "data_folder",
-    "digits_quadratic",
-    "eeg",
-    "football",
-    "mice",
-    "mnist",
-    "mouse_connectomes",
-    "oregon",
-    "polblogs",
-    "riboflavin",
-    "schizophrenia",
-    "wheat",
-    "wine",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

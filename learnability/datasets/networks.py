@@ -1,19 +1,17 @@
 """Graphs, and the brain recordings from which graphs are made."""
 
-from __future__ import annotations
-
 import zipfile
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
+import pandas as pd
+from scipy import io, sparse
 
 from .._checks import check_choice
 from .._types import Array
-from ._download import fetch
-
-if TYPE_CHECKING:
-    from scipy import sparse
+from .download import fetch
 
 
 class LabelledGraph(NamedTuple):
@@ -81,8 +79,6 @@ def oregon() -> Oregon:
     Each week has two graphs, Oregon-1 and Oregon-2. The 50 communities, numbered from 0, were
     fitted to the union of the graphs by Ghoshdastidar and von Luxburg; they are not ground truth.
     """
-    from scipy import io, sparse
-
     stored = io.loadmat(fetch("oregon_networks.mat"))
     graphs = [[sparse.csr_array(A, dtype=float) for A in week] for week in stored["oregonNetworks"]]
     return Oregon(graphs, stored["commID"].ravel().astype(int) - 1)
@@ -95,8 +91,6 @@ def eeg() -> Recordings:
     3 (between seizures, in the other hemisphere), 4 (healthy, eyes closed) and 5 (healthy, eyes
     open). Recordings are numbered from 0. Pieces of one recording are dependent.
     """
-    import pandas as pd
-
     table = pd.read_csv(fetch("seizure.csv"), index_col=0)
     # The row "X21.V1.791" is piece 21 of the recording "V1.791".
     recording, _ = pd.factorize(table.index.str.split(".", n=1).str[1])
@@ -105,8 +99,6 @@ def eeg() -> Recordings:
 
 def schizophrenia() -> Correlations:
     """Resting-state fMRI correlations of 74 regions, in 12 patients and 15 controls."""
-    from scipy import io
-
     correlation = np.moveaxis(io.loadmat(fetch("matrices.mat"))["Mat"], -1, 0)
     patient = np.loadtxt(fetch("designMatrix.txt"))[:, 0] == 1
     return Correlations(correlation, patient, np.loadtxt(fetch("nodeLabels.txt"), dtype=str))
@@ -117,16 +109,9 @@ def polblogs(*, largest_component: bool = True) -> LabelledGraph:
 
     Directions, repeats and loops are dropped. The largest component has 1,222 of the 1,490 blogs.
     """
-    from scipy.sparse.csgraph import connected_components
-
     text = fetch("polblogs.gml").read_text(encoding="utf-8")
     # The file repeats some links without declaring that it does.
-    graph = _parse_gml(text.replace("directed 1", "directed 1 multigraph 1", 1))
-    if not largest_component:
-        return graph
-    _, component = connected_components(graph.adjacency)
-    keep = component == np.bincount(component).argmax()
-    return LabelledGraph(graph.adjacency[keep][:, keep], graph.labels[keep])
+    return _parse_gml(text.replace("directed 1", "directed 1 multigraph 1", 1), largest_component)
 
 
 def football() -> LabelledGraph:
@@ -135,10 +120,10 @@ def football() -> LabelledGraph:
         return _parse_gml(archive.read("football.gml").decode())
 
 
-def _parse_gml(text: str) -> LabelledGraph:
-    import networkx as nx
-
+def _parse_gml(text: str, largest_component: bool = False) -> LabelledGraph:
     graph = nx.Graph(nx.parse_gml(text, label="id"))
     graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    if largest_component:
+        graph.remove_nodes_from(set(graph) - max(nx.connected_components(graph), key=len))
     labels = np.array([value for _, value in graph.nodes(data="value")])
     return LabelledGraph(nx.to_scipy_sparse_array(graph, weight=None, dtype=float), labels)

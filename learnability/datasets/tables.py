@@ -1,19 +1,15 @@
 """Data sets of samples and features: images, genotypes and gene expression."""
 
-from __future__ import annotations
-
 import gzip
 import warnings
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from .._checks import check_choice
 from .._types import Array
-from ._download import fetch
-
-if TYPE_CHECKING:
-    import pandas as pd
+from .download import fetch
 
 
 class Samples(NamedTuple):
@@ -69,8 +65,6 @@ def mice() -> Mice:
     ``body_weight`` and ``hdl``, and ``cd8`` and ``mch``, which are already adjusted for covariates
     and quantile-normalised. A missing measurement is NaN.
     """
-    import pandas as pd
-
     objects = _read_r("mice.RData")
     names = {
         "SUBJECT.NAME": "subject",
@@ -111,8 +105,6 @@ def _read_r(name: str, **options: Any) -> dict[str, Any]:
     except ImportError as error:
         raise ImportError(f"Reading {name} needs the package rdata: pip install rdata") from error
 
-    path = fetch(name)
-    with warnings.catch_warnings():
-        # The files declare no text encoding, and use R classes that we do not need.
-        warnings.filterwarnings("ignore", "Unknown encoding|Missing constructor")
-        return rdata.read_rda(path, **options)
+    # The files declare no text encoding, and use R classes that we do not need.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return rdata.read_rda(fetch(name), **options)

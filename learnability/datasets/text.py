@@ -4,14 +4,14 @@ import os
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from .._checks import check_choice
 from .._types import Array
-from ._download import DataError, fetch
+from .download import DataError, fetch
 from .tables import Samples
 
 OPENING_WORDS = 20
@@ -85,8 +85,6 @@ def _words(text: str) -> tuple[str, ...]:
 
 def _read_reviews(own_path: str | os.PathLike[str] | None) -> dict[tuple[str, ...], float]:
     """The score of each distinct note."""
-    import pandas as pd
-
     path = Path(own_path or fetch("winemag-data-130k-v2.csv")).expanduser()
     try:
         columns = {"description": str, "points": float}
@@ -113,12 +111,8 @@ def _read_vectors(path: Path, wanted: set[str]) -> dict[str, Array]:
             return {word: vector for word, vector in pairs if word in wanted}
         source = zipfile.Path(path, "glove.6B.100d.txt") if path.suffix == ".zip" else path
         with source.open(encoding="utf-8") as lines:
-            return _parse_glove(lines, wanted)
+            entries = (line.partition(" ") for line in lines)
+            found = {word: numbers.split() for word, _, numbers in entries if word in wanted}
+        return dict(zip(found, np.array(list(found.values()), np.float32), strict=True))
     except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
         raise DataError(f"Cannot read word vectors from {path}: {error}") from error
-
-
-def _parse_glove(lines: Iterable[str], wanted: set[str]) -> dict[str, Array]:
-    entries = (line.partition(" ") for line in lines)
-    found = {word: numbers.split() for word, _, numbers in entries if word in wanted}
-    return dict(zip(found, np.array(list(found.values()), np.float32), strict=True))

@@ -1,7 +1,4 @@
-"""Do two groups of graphs on the same vertices come from the same distribution?
-
-The public names are listed in ``__init__.pyi``; each loads on first use.
-"""
+"""Do two groups of graphs on the same vertices come from the same distribution?"""
 
 import lazy_loader
 

@@ -1,3 +1,4 @@
+from . import combine as combine
 from . import minimax as minimax
 from . import tracy_widom as tracy_widom
 from .blockwise import asymp_tw as asymp_tw

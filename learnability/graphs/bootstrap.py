@@ -8,6 +8,7 @@ import numpy as np
 
 from .._checks import check_integer
 from .._types import Array, Seed
+from .combine import ranks
 from .inputs import Graphs
 from .published import PublishedTestResult, check_groups, compared, frobenius_statistic, gram_matrix
 from .spectra import spectral_norm
@@ -87,8 +88,7 @@ def splits(orders: Array, graphs: int) -> list[tuple[int, ...]]:
 
 def resampled_pvalue(observed: float, draws: Array) -> float:
     """(#{T* ≥ T} + 0.5) / b, at most 1. A draw within rounding of T counts as a tie."""
-    count = np.count_nonzero(draws >= observed - 1e-9 * max(abs(observed), 1))
-    return min(1.0, (int(count) + 0.5) / len(draws))
+    return min(1.0, (int(ranks(observed, draws, 1e-9)) + 0.5) / len(draws))
 
 
 def resampled(test: str, statistic: float, pvalue: float) -> PublishedTestResult:

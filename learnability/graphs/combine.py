@@ -4,10 +4,12 @@ import numpy as np
 
 from .._types import Array
 
+__all__ = ["combine"]
 
-def ranks(values: Array, among: Array) -> Array:
+
+def ranks(values: Array | float, among: Array, rounding: float = 1e-5) -> Array:
     """How many of ``among`` are at least as large as each value, allowing for rounding."""
-    lowered = values - 1e-5 * np.maximum(np.abs(values), 1)
+    lowered = values - rounding * np.maximum(np.abs(values), 1)
     return len(among) - np.searchsorted(np.sort(among), lowered)
 
 

@@ -6,11 +6,10 @@ import numpy as np
 
 from .._types import Seed
 from .combine import combine
-from .components import NAMES, Pooled
+from .components import BATCH, NAMES, Pooled
 from .design import check_design
 from .edge_null import group_counts, within_groups
 from .inputs import Graphs, check_graphs
-from .lanczos import BATCH
 from .result import DependenceResult
 
 _BATCHES = 7  # the data and 223 shuffles: enough to reach the 1% level

@@ -7,8 +7,7 @@ from scipy.special import gammaln
 
 from .._compiled import compiled
 from .._types import Array
-from .components import Pooled
-from .lanczos import BATCH
+from .components import BATCH, Pooled
 
 
 def redeal_edges(

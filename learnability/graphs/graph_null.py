@@ -7,8 +7,7 @@ import numpy as np
 
 from .._arrays import dense
 from .._types import Array
-from .components import Pooled
-from .lanczos import BATCH
+from .components import BATCH, Pooled
 
 
 def relabel_graphs(

@@ -96,6 +96,6 @@ class GraphTestResult(Result):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the p-values of the test, of its components and of the clearest vertices."""
-        from ..plots.graphs import plot_graph_test
+        from ..plots.results import plot_graph_test
 
         return plot_graph_test(self, ax)

@@ -1,13 +1,5 @@
 """Algorithms 1 to 3 of Kong and Valiant, *Estimating Learnability in the Sublinear Data Regime*."""
 
-from ._algorithms import classification_error, unexplained_variance
-from ._moments import moments, prefix_moments
-from ._polynomial import polynomial
+import lazy_loader
 
-__all__ = [
-    "classification_error",
-    "moments",
-    "polynomial",
-    "prefix_moments",
-    "unexplained_variance",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

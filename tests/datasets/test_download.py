@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from learnability import datasets
-from learnability.datasets import DataError, _download
+from learnability.datasets import DataError, download
 
 CONTENT = b"1 2 3\n"
 
@@ -29,7 +29,7 @@ def served(tmp_path, monkeypatch):
             f"table.txt,{hashlib.sha256(CONTENT).hexdigest()},{address}/table.txt\n"
             f"winemag-data-130k-v2.csv,,{address}/reviews.csv\n"
         )
-        monkeypatch.setattr(_download, "REGISTRY", registry)
+        monkeypatch.setattr(download, "REGISTRY", registry)
         monkeypatch.setenv("LEARNABILITY_DATA", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("LEARNABILITY_WINE_REVIEWS", raising=False)
@@ -38,23 +38,23 @@ def served(tmp_path, monkeypatch):
 
 
 def test_a_file_is_downloaded_once_into_the_named_folder(served, tmp_path):
-    path = _download.fetch("table.txt")
+    path = download.fetch("table.txt")
     assert path == tmp_path / "cache" / "table.txt"
     (served / "table.txt").unlink()
-    assert _download.fetch("table.txt").read_bytes() == CONTENT
+    assert download.fetch("table.txt").read_bytes() == CONTENT
 
 
 def test_a_missing_download_says_what_to_save_where(served):
     (served / "table.txt").unlink()
     with pytest.raises(DataError, match=r"404.*Save http://127.*table.txt.*LEARNABILITY_DATA"):
-        _download.fetch("table.txt")
+        download.fetch("table.txt")
     assert not list(datasets.data_folder().iterdir())
 
 
 def test_a_download_with_the_wrong_hash_is_not_kept(served):
     (served / "table.txt").write_bytes(b"something else")
     with pytest.raises(DataError, match="did not give the expected file"):
-        _download.fetch("table.txt")
+        download.fetch("table.txt")
     assert not list(datasets.data_folder().iterdir())
 
 
@@ -63,16 +63,16 @@ def test_the_users_own_file_of_the_same_name_survives(served):
     own = datasets.data_folder() / "table.txt"
     own.write_bytes(b"my own work")
     with pytest.raises(DataError, match="SHA-256.*left as it is"):
-        _download.fetch("table.txt")
+        download.fetch("table.txt")
     assert own.read_bytes() == b"my own work"
 
 
 def test_a_read_only_folder_is_only_read(served):
-    folder = _download.fetch("table.txt").parent
+    folder = download.fetch("table.txt").parent
     folder.chmod(0o555)
     before = folder.stat().st_mtime_ns
     try:
-        assert _download.fetch("table.txt").read_bytes() == CONTENT
+        assert download.fetch("table.txt").read_bytes() == CONTENT
         assert folder.stat().st_mtime_ns == before
     finally:
         folder.chmod(0o755)
@@ -81,7 +81,7 @@ def test_a_read_only_folder_is_only_read(served):
 def test_a_folder_that_cannot_be_made_is_a_clear_error(served, monkeypatch):
     monkeypatch.setenv("LEARNABILITY_DATA", str(served / "table.txt" / "below a file"))
     with pytest.raises(DataError, match="set LEARNABILITY_DATA to another"):
-        _download.fetch("table.txt")
+        download.fetch("table.txt")
 
 
 def test_the_download_without_a_hash_is_checked_by_its_rows(served):

@@ -8,10 +8,9 @@ from scipy import stats
 
 from learnability.graphs import edge_null, graph_null
 from learnability.graphs.combine import combine
-from learnability.graphs.components import Pooled
+from learnability.graphs.components import Pooled, spectral_norms
 from learnability.graphs.design import check_design
 from learnability.graphs.inputs import check_graphs
-from learnability.graphs.lanczos import spectral_norms
 from learnability.simulate import independent_edges, two_blocks
 
 

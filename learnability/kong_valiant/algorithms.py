@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from .._arrays import as_classification, as_regression
 from .._types import Array, Seed
 from ..links import Link, error_from_h
-from ._assumptions import CLEARLY, check_bounds, survey
-from ._moments import Block, accumulate, blocks, check_degree
-from ._polynomial import check_spectrum, polynomial
+from .approximation import check_spectrum, polynomial
+from .assumptions import CLEARLY, check_bounds, survey
+from .chains import Block, accumulate, blocks, check_degree
 
 #: From degree 3, centring averages over this many ways to pair the rows.
 PAIRINGS = 16

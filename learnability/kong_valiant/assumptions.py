@@ -8,7 +8,7 @@ from .._arrays import check_finite, dense
 from .._types import Array
 from ..estimator.copies import copies, fingerprint_keys, fingerprints
 from ..estimator.features import Features
-from ._moments import blocks
+from .chains import blocks
 
 #: A mean this many standard errors from a value is taken to differ from it.
 CLEARLY = 4.5

@@ -1,4 +1,4 @@
-"""The textbook spectral methods for graphs."""
+"""The textbook methods for graphs: three matrices' eigenvectors, and a semidefinite program."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from scipy.sparse.linalg import eigs
 from .._checks import check_between
 from .._types import Array
 from ..graphs.spectra import SMALL, eigenpairs
-from .inputs import check_adjacency
+from .inputs import check_adjacency, check_groups, check_size
 
 
 def bethe_hessian(adjacency: Any, *, r: float | None = None) -> sparse.csr_array:
@@ -63,3 +63,23 @@ def textbook_vectors(
         values, vectors = eigs(B, count, which="LR", tol=1e-2, ncv=2 * count + 40, v0=start)
     chosen = vectors[:n, np.argsort(-values.real)[skip:count]]
     return chosen.real + chosen.imag  # a conjugate pair then gives two different columns
+
+
+def sdp_relaxation(adjacency: Any, k: int = 2, *, assortative: bool = True) -> Array:
+    """Maximise ⟨A - mean(A), Y⟩ over correlation matrices Y with entries of -1/(k-1) or more.
+
+    A partition gives such a Y, with 1 within its groups and -1/(k-1) between them. The groups of
+    the solution are read from its top k - 1 eigenvectors. With ``assortative=False`` the objective
+    is minimised. Edge weights are ignored, and the graph may have up to 1,000 vertices.
+    """
+    import cvxpy as cp
+
+    graph = check_adjacency(adjacency)
+    n = graph.shape[0]
+    k = check_groups(k, n, "vertices", at_least=2)
+    check_size("The semidefinite relaxation", n, 1000)
+    A, Y = graph.toarray(), cp.Variable((n, n), PSD=True)
+    gain = (A - A.mean()) * (1 if assortative else -1)
+    constraints = [cp.diag(Y) == 1] + ([(k - 1) * Y >= -1] if k > 2 else [])
+    cp.Problem(cp.Maximize(cp.sum(cp.multiply(gain, Y))), constraints).solve("SCS", eps=1e-3)
+    return np.asarray(Y.value)

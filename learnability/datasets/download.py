@@ -4,6 +4,8 @@ import csv
 import os
 from pathlib import Path
 
+import pooch
+
 #: Each file's name, SHA-256 and address. An empty hash leaves the checking to the file's reader.
 REGISTRY = Path(__file__).with_name("registry.csv")
 
@@ -14,15 +16,11 @@ class DataError(OSError):
 
 def data_folder() -> Path:
     """Where downloads are kept: ``LEARNABILITY_DATA`` if set, otherwise the user's cache."""
-    import pooch
-
     return Path(os.environ.get("LEARNABILITY_DATA") or pooch.os_cache("learnability")).expanduser()
 
 
 def fetch(name: str) -> Path:
     """The path of a registered file. A file that is already there is only ever read."""
-    import pooch
-
     entries = csv.DictReader(REGISTRY.read_text(encoding="utf-8").splitlines())
     entry = next(entry for entry in entries if entry["name"] == name)
     url, sha256 = entry["url"], entry["sha256"]

@@ -1,0 +1,13 @@
+from .divergence import classification_chi2 as classification_chi2
+from .divergence import covariance_chi2 as covariance_chi2
+from .divergence import covariance_limit as covariance_limit
+from .divergence import isotropic_limit as isotropic_limit
+from .divergence import regression_chi2 as regression_chi2
+from .divergence import success_cap as success_cap
+from .instances import classification_instance as classification_instance
+from .instances import covariance_instance as covariance_instance
+from .instances import regression_instance as regression_instance
+from .likelihood import classification_log_ratio as classification_log_ratio
+from .likelihood import covariance_log_ratio as covariance_log_ratio
+from .likelihood import pair_mean as pair_mean
+from .likelihood import regression_log_ratio as regression_log_ratio

@@ -1,0 +1,16 @@
+from .graphs import GRAPH_ALTERNATIVES as GRAPH_ALTERNATIVES
+from .graphs import GRAPH_NULLS as GRAPH_NULLS
+from .graphs import dependent_edges as dependent_edges
+from .graphs import graph_alternative as graph_alternative
+from .graphs import graph_null as graph_null
+from .graphs import independent_edges as independent_edges
+from .graphs import sparse_block_graph as sparse_block_graph
+from .graphs import two_blocks as two_blocks
+from .planted import PlantedGraph as PlantedGraph
+from .planted import PlantedPoints as PlantedPoints
+from .planted import gaussian_mixture as gaussian_mixture
+from .planted import planted_partition as planted_partition
+from .regression import ClassificationModel as ClassificationModel
+from .regression import RegressionModel as RegressionModel
+from .regression import classification_model as classification_model
+from .regression import regression_model as regression_model
