@@ -131,7 +131,7 @@ class Estimate(_Pilot):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the interval at every confidence level, and return the axes."""
-        from ..plots.estimates import plot_estimate
+        from ..plots.results import plot_estimate
 
         return plot_estimate(self, ax)
 
@@ -230,7 +230,7 @@ class Forecast(_Pilot):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the learning curve with its band and its ceiling, and return the axes."""
-        from ..plots.estimates import plot_forecast
+        from ..plots.results import plot_forecast
 
         return plot_forecast(self, ax)
 

@@ -10,9 +10,9 @@ from .cross_validation import CrossValidation, cross_validate
 from .inputs import Sample
 from .limits import MIN_SAMPLES
 from .outliers import wild_rows
+from .preconditioning import precondition
 from .repeats import find_repeats
 from .rotation import Rotation, rotate
-from .whitening import whiten
 
 #: The most subsets, each with one row from every group, that are analysed.
 ROUNDS = 4
@@ -31,7 +31,7 @@ def prepare(
     """Rotate and cross-validate. If that shows wild or repeated rows, do so again."""
 
     def decompose(rows: Sample) -> Pilot:
-        features = whiten(rows.features, covariance, unlabeled, standardize)
+        features = precondition(rows.features, covariance, unlabeled, standardize)
         seen = rows if features is rows.features else dataclasses.replace(rows, features=features)
         grouped = rows.groups is not None
         rotation = rotate(seen, standardize=standardize and seen is rows, vectors=grouped)

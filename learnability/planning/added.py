@@ -24,8 +24,8 @@ from ..estimator.quantiles import (
 )
 from ..estimator.results import format_pvalue, rows_left_out
 from ..estimator.rotation import rotate
-from ._parts import blaming, factor, independent, join, within_span
 from .conditional import can_project, check_rows, conditional_test
+from .parts import blaming, factor, independent, join, within_span
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -97,7 +97,7 @@ class AddedValue(Result):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the base set's R² and the gain, with their intervals, and return the axes."""
-        from ..plots.planning import plot_added_value
+        from ..plots.results import plot_added_value
 
         return plot_added_value(self, ax)
 

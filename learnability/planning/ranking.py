@@ -13,7 +13,7 @@ from .._types import Seed
 from ..estimator import ExplainedVariance, explained_variance
 from ..estimator.inputs import check_sample
 from ..estimator.results import rows_left_out
-from ._parts import blaming, hide
+from .parts import blaming, hide
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -65,7 +65,7 @@ class FeatureRanking(Result):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each set's estimate and interval, and return the axes."""
-        from ..plots.planning import plot_ranking
+        from ..plots.results import plot_ranking
 
         return plot_ranking(self, ax)
 

@@ -17,8 +17,8 @@ from ..estimator.inputs import Sample, check_features, check_sample
 from ..estimator.quantiles import Interval
 from ..estimator.results import format_pvalue, rows_left_out
 from ..estimator.rotation import Rotation, rotate
-from ._parts import blaming, factor, hide, independent, join, within_span
 from .conditional import can_project, check_rows, conditional_test
+from .parts import blaming, factor, hide, independent, join, within_span
 from .similarity import measure
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ class SharedModel(Result):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the similarity and its interval, and return the axes."""
-        from ..plots.planning import plot_shared_model
+        from ..plots.results import plot_shared_model
 
         return plot_shared_model(self, ax)
 

@@ -10,7 +10,9 @@ from .inputs import check_features
 from .limits import check_size
 
 
-def whiten(features: Features, covariance: Any, unlabeled: Any, standardize: bool) -> Features:
+def precondition(
+    features: Features, covariance: Any, unlabeled: Any, standardize: bool
+) -> Features:
     """Even out the spectrum as far as the user's knowledge allows."""
     if covariance is not None and unlabeled is not None:
         raise ValueError(
