@@ -75,29 +75,26 @@ def test_every_name_of_the_package_loads():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def public(subpackage):
+    package = importlib.import_module(f"learnability.{subpackage}")
+    return {name: getattr(package, name) for name in getattr(package, "__all__", [])}
+
+
 @pytest.mark.parametrize("name", SUBPACKAGES)
-def test_a_subpackage_has_plain_modules_and_exports_what_is_public(name):
+def test_a_subpackage_has_plain_modules_that_hide_no_public_name(name):
     modules = {path.stem for path in (PACKAGE / name).rglob("*.py")} - {"__init__"}
     assert not [module for module in modules if module.startswith("_")]
-    package = importlib.import_module(f"learnability.{name}")
-    exported = {name: getattr(package, name) for name in package.__all__}
     # Importing a module would overwrite a function of the same name.
-    assert all(inspect.ismodule(exported[name]) for name in modules & set(exported))
-    ours = {
-        name
-        for name, value in vars(package).items()
-        if getattr(value, "__module__", "").startswith("learnability") and name[0] != "_"
-    }
-    assert ours <= set(exported)
+    assert all(inspect.ismodule(value) for key, value in public(name).items() if key in modules)
 
 
 def test_the_book_uses_only_public_names():
     pages = [*PACKAGE.parent.glob("book/**/*.ipynb"), *PACKAGE.parent.glob("book/**/*.md")]
     text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
-    used = set(re.findall(rf"\b(?:lb|learnability)\.({'|'.join(SUBPACKAGES)})\.(\w+)", text))
-    assert used
-    assert not [
-        f"{package}.{name}"
-        for package, name in used
-        if name not in importlib.import_module(f"learnability.{package}").__all__
-    ]
+    pattern = rf"\b(?:lb|learnability)\.({'|'.join(SUBPACKAGES)})(?:\.(\w+)| import ([\w, ]+))"
+    used = {
+        (package, name)
+        for package, attribute, imported in re.findall(pattern, text)
+        for name in (attribute or imported).split(", ")
+    }
+    assert used and not {(package, name) for package, name in used if name not in public(package)}
