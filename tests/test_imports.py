@@ -1,17 +1,23 @@
 """Imports point one way, and heavy libraries load on first use."""
 
 import ast
+import importlib
+import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+import learnability as lb
+
 PACKAGE = Path(__file__).parents[1] / "learnability"
+SUBPACKAGES = sorted(path.parent.name for path in PACKAGE.glob("*/__init__.py"))
 
 # A part may import only the parts on earlier lines.
 LAYERS = [
-    {"_types", "_checks", "_result", "__version__"},
+    {"_types", "_checks", "_compiled", "_result", "__version__"},
     {"_arrays", "links"},
     {"baselines", "whitening", "estimator", "bounds"},
     {"kong_valiant", "planning", "graphs"},
@@ -61,3 +67,34 @@ def test_heavy_libraries_load_on_first_use(code, unwanted):
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "learnability" in loaded
     assert not set(unwanted.split()) & set(loaded)
+
+
+def test_every_name_of_the_package_loads():
+    names = "estimator", "planning", *lb.__all__
+    script = f"import learnability as lb; [getattr(lb, name) for name in {names}]"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def public(subpackage):
+    package = importlib.import_module(f"learnability.{subpackage}")
+    return {name: getattr(package, name) for name in getattr(package, "__all__", [])}
+
+
+@pytest.mark.parametrize("name", SUBPACKAGES)
+def test_a_subpackage_has_plain_modules_that_hide_no_public_name(name):
+    modules = {path.stem for path in (PACKAGE / name).rglob("*.py")} - {"__init__"}
+    assert not [module for module in modules if module.startswith("_")]
+    # Importing a module would overwrite a function of the same name.
+    assert all(inspect.ismodule(value) for key, value in public(name).items() if key in modules)
+
+
+def test_the_book_uses_only_public_names():
+    pages = [*PACKAGE.parent.glob("book/**/*.ipynb"), *PACKAGE.parent.glob("book/**/*.md")]
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    pattern = rf"\b(?:lb|learnability)\.({'|'.join(SUBPACKAGES)})(?:\.(\w+)| import ([\w, ]+))"
+    used = {
+        (package, name)
+        for package, attribute, imported in re.findall(pattern, text)
+        for name in (attribute or imported).split(", ")
+    }
+    assert used and not {(package, name) for package, name in used if name not in public(package)}

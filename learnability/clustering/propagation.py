@@ -9,13 +9,14 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import logsumexp
 
+from .._arrays import check_indexes
 from .._checks import check_between, check_integer
+from .._compiled import compiled
 from .._result import Result
 from .._types import Array, Seed
 from .inputs import check_adjacency, check_groups, check_start
@@ -85,9 +86,10 @@ def belief_propagation(
     >>> lb.clustering.overlap(truth, beliefs.labels) > 0.85, beliefs.bethe_score > 0
     (True, True)
     """
+    check_indexes(adjacency=adjacency, start=start)
     A, rng = check_adjacency(adjacency), np.random.default_rng(rng)
     n = A.shape[0]
-    k = check_groups(check_integer("k", k, at_least=2), n, "vertices")
+    k = check_groups(k, n, "vertices", at_least=2)
     lam, tol = check_between("lam", lam, -1 / (k - 1), 1), check_between("tol", tol, 0, 1)
     marginals = rng.uniform(0.9, 1.1, (n, k)) if start is None else check_start(start, n, k)
     marginals /= marginals.sum(axis=1, keepdims=True)
@@ -175,7 +177,7 @@ def _bethe_score(
     return float(vertices.mean() - edges.sum() / (2 * n) + c / 2 * (shares @ W @ shares - 1))
 
 
-@numba.njit(cache=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _sweep(
     indptr: Array,
     reverse: Array,

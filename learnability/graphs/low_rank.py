@@ -5,16 +5,16 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from .._checks import check_integer
+from .._compiled import compiled
 from .._types import Array, Seed
 from .bootstrap import resampled, resampled_pvalue
 from .inputs import Graphs
 from .published import PublishedTestResult, check_pair
-from .spectra import TOLERANCE, Matrix, leading_eigenpairs
+from .spectra import TOLERANCE, Matrix, eigenpairs
 
 
 class Fit(NamedTuple):
@@ -80,7 +80,7 @@ def boot_epa(
 
 def fit(graph: Matrix, rank: int, rng: np.random.Generator, tolerance: float = TOLERANCE) -> Fit:
     """The closest matrix of the given rank to an adjacency matrix."""
-    values, vectors = leading_eigenpairs(graph, rank, rng, tolerance)
+    values, vectors = eigenpairs(graph, rank, rng, which="LM", tol=tolerance, small=2 * rank + 1)
     return Fit(vectors * np.sqrt(np.abs(values)), np.sign(values))
 
 
@@ -118,7 +118,7 @@ def draw_graph(model: Fit, rng: np.random.Generator) -> sparse.csr_array:
     return upper + upper.T
 
 
-@numba.njit(cache=True)
+@compiled()
 def _draw_upper(X: Array, Y: Array, length: Array, rng: np.random.Generator) -> tuple[Array, Array]:
     # X[i] · Y[j] is at most length[i] * length[j], which falls along a row. So jump straight to
     # the next pair that this bound would make an edge, and keep it with the remaining probability.
