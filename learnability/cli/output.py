@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -54,17 +55,27 @@ def check_absent(path: Path, overwrite: bool) -> None:
 
 
 def save_plot(result: Any, path: Path | None) -> None:
+    """Draw the result as the command ends, so that it is printed even if the picture fails."""
     if path is not None:
-        from matplotlib import rc_context
-        from matplotlib.figure import Figure
+        click.get_current_context().call_on_close(lambda: _draw(result, path))
 
-        from ..plots import use_style
 
-        with rc_context():
+def _draw(result: Any, path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    from ..plots import use_style
+
+    target = path.resolve() if path.is_file() else path  # A link keeps pointing at the picture.
+    try:
+        with rc_context(), TemporaryDirectory(dir=target.parent) as folder:
             use_style()
             figure = Figure()  # No window, so it needs no display.
             result.plot(figure.subplots())
-            figure.savefig(path, dpi=200)
+            figure.savefig(draft := Path(folder, path.name), dpi=200)
+            draft.replace(target)  # Only a whole picture takes the place of the old one.
+    except OSError as error:
+        raise OSError(f"The plot was not saved to {path}: {error.strerror or error}.") from None
 
 
 def show(data: dict[str, Any], lines: Iterable[str], as_json: bool) -> None:

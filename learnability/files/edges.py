@@ -1,22 +1,20 @@
-"""One undirected, unweighted graph, from a matrix or a list of edges as the user wrote it."""
+"""From weights, as the user wrote them, to an undirected and unweighted graph."""
 
+import contextlib
 import dataclasses
-from collections.abc import Sequence
-from typing import Any
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from .._types import Array
-from .cells import key
-from .source import MAX_EDGES, check_size
-
-WEIGHT_NAMES = ("weight", "weights", "w", "value", "strength")
-COUNTING_ROW = "the first row, 0,1, was read as an edge; add --header if it names the columns"
+LIMITS = {"bytes": 500e6, "bytes of markup": 100e6, "bytes of arrays": 2e9, "cells": 250e6}
+LIMITS |= {"vertices": 10e6, "edges": 50e6}
 
 
-@dataclasses.dataclass(frozen=True)
-class Rules:
+class Rules(NamedTuple):
     """The options of ``learnability compare-graphs`` that say how to read a file."""
 
     threshold: float | None = None
@@ -25,100 +23,77 @@ class Rules:
     header: bool | None = None
     symmetrise: bool = False
     decimal: str | None = None
-
-    def weight_among(self, name: str, names: Sequence[str], numeric: Sequence[str]) -> str | None:
-        """Which of an edge's attributes is its weight, if any."""
-        wanted = [key(self.weight)] if self.weight else WEIGHT_NAMES
-        found = [n for w in wanted for n in names if key(n) == w]
-        if not found and self.weight and names:
-            raise ValueError(f"{name} has no {self.weight!r} for its edges, only {list(names)}.")
-        if not found and len(numeric) > 1:
-            raise ValueError(f"{name}: name the weight, one of {list(numeric)}, with --weight.")
-        return next(iter([*found, *numeric]), None)
+    encoding: str = "utf-8"
+    drop: tuple[str, ...] = ()
 
 
 @dataclasses.dataclass
 class Graph:
-    """Edges as pairs of positions among ``n`` vertices, in any order and perhaps repeated."""
-
-    name: str
-    n: int
-    labels: list[str] | None  # None for a bare matrix
-    ends: Array
-    lists_all: bool = False  # An edge list does not mention isolated vertices.
-    #: The first row of an edge list, if the file alone cannot tell whether it is a header.
-    doubtful: tuple[str, str] | None = None
-    notes: list[str] = dataclasses.field(default_factory=list)
+    matrix: sparse.coo_array  # 1 for an edge, in either direction; NaN for an unknown weight
+    labels: Any  # a list of strings, or None for a bare matrix
+    is_edge_list: bool = False  # and so silent about isolated vertices
+    lone_start: bool = False  # The words in its first row do not recur, so it may be a header.
+    note: str = ""
 
 
-def from_edges(name: str, labels: list[str], ends: Array, weights: Array, rules: Rules) -> Graph:
-    """The graph of those edges whose weight passes the threshold."""
-    graph = Graph(name, len(labels), labels, ends)
-    present = _present(graph, weights, rules)
-    pairs = _codes(np.sort(graph.ends, axis=1), graph.n)
-    split = np.isin(pairs, pairs[~present]) & present & (ends[:, 0] != ends[:, 1])
-    if split.any() and not rules.symmetrise:
-        raise ValueError(
-            f"{name} lists {_pair(graph, split.argmax())} more than once, with weights on both "
-            "sides of the threshold. Add --symmetrise to count the larger."
-        )
-    graph.ends = ends[present]
-    return graph
+def from_weights(matrix: sparse.coo_array, labels: Any, rules: Rules, directed: bool) -> Graph:
+    """The pairs whose weight passes the threshold. A pair may be listed more than once."""
+    i, j, weights = (a[matrix.row != matrix.col] for a in (*matrix.coords, matrix.data))
+    known, n = np.isfinite(weights), np.int64(matrix.shape[0])
+    if rules.threshold is None and not np.isin(weights[known], (0, 1)).all():
+        span = f"{weights[known].min():g} to {weights[known].max():g}"
+        raise ValueError(f"it has weights from {span}. Say which are edges with --threshold.")
+    low, there, back = known & (weights <= (rules.threshold or 0)), i * n + j, j * n + i
+    unsure = ~np.isin(there, back[~low]) if directed else np.isin(there, [there[low], back[low]])
+    if (unsure := unsure & known & ~low).any() and not rules.symmetrise:
+        pair = [labels[end] if labels else int(end) for end in divmod(there[unsure][0], n)]
+        fault = "joined one way only" if directed else "listed on both sides of the threshold"
+        raise ValueError(f"the pair {pair} is {fault}. Add --symmetrise to count it as an edge.")
+    entries = np.where(known, 1, np.nan)[~low], (i[~low], j[~low])
+    return Graph(sparse.coo_array(entries, shape=matrix.shape), labels)
 
 
-def from_matrix(name: str, matrix: Any, labels: list[str] | None, rules: Rules) -> Graph:
-    """The graph of a symmetric matrix, or of one triangle. The diagonal is ignored."""
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.shape[0]:
-        raise ValueError(f"{name} has shape {matrix.shape}, which is not a square matrix.")
-    if matrix.dtype.kind not in "biuf":
-        raise ValueError(f"{name} must hold real numbers, not values of type {matrix.dtype}.")
-    n = matrix.shape[0]
-    if labels is not None and len(labels) != n:
-        raise ValueError(f"{name} has {n} vertices but {len(labels)} names.")
-    if sparse.issparse(matrix):
-        i, j, weights = (entries := sparse.coo_array(matrix)).row, entries.col, entries.data
-    else:
-        check_size(name, int(np.count_nonzero(matrix)), MAX_EDGES, "non-zero entries")
-        weights = matrix[(at := np.nonzero(matrix))]
-        i, j = at
-    weights = weights.astype(float)
-    filled = (i != j) & ~np.isnan(weights) & (weights != 0)
-    wanted = i != j
-    for triangle in i < j, i > j:
-        if np.isnan(weights[triangle]).sum() == n * (n - 1) // 2:
-            wanted &= ~triangle  # It is wholly blank, so the other stands for it.
-            break
-    graph = Graph(name, n, labels, np.c_[i, j][wanted].astype(np.int64), lists_all=True)
-    graph.ends = graph.ends[_present(graph, weights[wanted], rules)]
-    if (filled & (i < j)).any() and (filled & (i > j)).any() and not rules.symmetrise:
-        one_way = ~np.isin(_codes(graph.ends, n), _codes(graph.ends[:, ::-1], n))
-        if one_way.any():
-            raise ValueError(
-                f"{name} is not symmetric: {_pair(graph, one_way.argmax())} is joined one way "
-                "only. Add --symmetrise to count an edge in either direction."
-            )
-    return graph
+def from_matrix(matrix: Any, labels: list[str] | None, rules: Rules) -> Graph:
+    """The graph of a symmetric matrix, dense or sparse, or of one triangle."""
+    check_size(n := len(labels) if labels else max(matrix.shape), "vertices")
+    if matrix.shape != (n, n) or matrix.dtype.kind not in "biuf":
+        raise ValueError(f"it holds {matrix.shape} of {matrix.dtype}, not {n} x {n} numbers.")
+    whole = sparse.coo_array(matrix.astype(float))
+    lower, upper = sparse.tril(whole, -1), sparse.triu(whole, 1)
+    for half, other in (lower, upper), (upper, lower):
+        if not other.data.any() or np.isnan(other.data).sum() == n * (n - 1) // 2:
+            return from_weights(half, labels, rules, directed=False)
+    return from_weights(whole, labels, rules, directed=True)
 
 
-def _present(graph: Graph, weights: Array, rules: Rules) -> Array:
-    """Which of the listed pairs are edges."""
-    loops = graph.ends[:, 0] == graph.ends[:, 1]
-    if (unknown := ~np.isfinite(weights) & ~loops).any():
-        raise ValueError(
-            f"{graph.name}: {_pair(graph, unknown.argmax())} has a missing or infinite weight."
-        )
-    if rules.threshold is None and not np.isin(weights[~loops], (0, 1)).all():
-        raise ValueError(
-            f"{graph.name} has weights from {weights[~loops].min():g} to "
-            f"{weights[~loops].max():g}. Say above which weight a pair is an edge with --threshold."
-        )
-    return weights > (rules.threshold or 0)
+def tidy(label: str) -> str:
+    """A label in one Unicode form, without stray spaces; 1.0, 001 and 1.0e+00 become 1."""
+    label = " ".join(unicodedata.normalize("NFKC", label).split())
+    label = f"{float(label):f}" if re.fullmatch(r"\d\.\d+e\+\d\d", label) else label
+    return re.sub(r"^0*(\d+)(\.0*)?$", r"\1", label)
 
 
-def _codes(ends: Array, n: int) -> Array:
-    return ends[:, 0] * n + ends[:, 1]
+def key(label: str) -> str:
+    """What two spellings of one label have in common."""
+    return tidy(label).casefold().removesuffix(".")
 
 
-def _pair(graph: Graph, e: Any) -> str:
-    u, v = (graph.labels[i] if graph.labels else int(i) for i in graph.ends[e])
-    return f"the pair {u!r}, {v!r}"
+def check_size(size: float, unit: str) -> None:
+    if size > LIMITS[unit]:
+        raise ValueError(f"the input is too large: the limit is {LIMITS[unit]:,.0f} {unit}.")
+
+
+def natural_order(name: object) -> list[str]:
+    """A sort key that puts scan2 before scan10."""
+    return [*(part.zfill(30) for part in re.split(r"(\d+)", str(name).casefold())), "", str(name)]
+
+
+@contextlib.contextmanager
+def naming(path: object) -> Iterator[None]:
+    """Name the file in whatever goes wrong: each library has its own errors for a damaged one."""
+    try:
+        yield
+    except UnicodeError as error:
+        raise ValueError(f"Cannot read {path}: {error}. Name its --encoding.") from None
+    except Exception as error:
+        raise ValueError(f"Cannot read {path}: {error}") from None

@@ -1,155 +1,127 @@
 """Read the graphs in one file, whatever its format."""
 
-import contextlib
+import io
 import re
-from collections.abc import Iterator
-from io import BytesIO, StringIO
+import tempfile
+import zipfile
+from os.path import getsize
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
 import numpy as np
+import pandas as pd
+from pandas.io.common import get_handle
 from scipy import sparse
+from scipy.io import mminfo, mmread
 
-from .._types import Array
-from . import source
-from .edges import Graph, Rules, from_edges, from_matrix
-from .graph_sheet import from_sheet
-from .sheet import SEP, UNSUPPORTED, WORKBOOKS, Sheet, read_sheets
+from .edges import LIMITS, Graph, Rules, check_size, from_matrix
+from .graph_sheet import COMMENT, from_edges, from_rows, split
 
-NETWORKX = (".graphml", ".xml", ".gml", ".gexf", ".net", ".adjlist")
+MARKUP = (".graphml", ".xml", ".gml", ".gexf", ".net", ".adjlist")
+OWN_DIRECTION = re.compile(r"""(<edge\s(?:[^>]*?\s)?)(?:type|directed)=["'](\w+)["']""")
 
 
 def read_graphs(path: Path, rules: Rules) -> list[Graph]:
     """The file's graphs: one, unless it is a NumPy stack or GraphML with several."""
-    kind = source.file_type(path)
+    kind = Path(re.sub(r"\.(gz|bz2|xz|zip)$", "", path.name.lower())).suffix
     if kind in (".npy", ".npz"):
-        return list(_from_numpy(path, rules))
+        return _from_numpy(path, rules)
+    text = read_text(path, rules, "bytes of markup" if kind in MARKUP else "bytes")
     if kind == ".mtx":
-        return [_from_matrix_market(path, rules)]
-    if kind in NETWORKX or (kind not in WORKBOOKS + UNSUPPORTED and _before_attributes(path)):
-        return [_from_networkx(path, graph, rules) for graph in _networkx_graphs(path)]
-    sheets = read_sheets(path)
-    tables = [sheet for sheet in sheets.values() if sheet.width > 1]
-    if len(tables) > 1:
-        raise ValueError(
-            f"{path} has the sheets {', '.join(map(repr, sheets))}. Save a file for each graph."
-        )
-    if not tables:
-        raise ValueError(f"{path} has a single column, so it is neither edges nor a matrix.")
-    return [from_sheet(tables[0], rules)]
+        check_size(mminfo(io.StringIO(text))[2], "edges")
+        return [from_matrix(mmread(io.StringIO(text), spmatrix=False), None, rules)]
+    if kind not in MARKUP and not re.search(r"(?m)[ \t,;]\{('.*)?\}\s*$", text[:100_000]):
+        return [from_rows(split(text), rules)]
+    # In GraphML and GEXF an edge may overrule its graph's direction, which networkx refuses.
+    own = [match[2] in ("directed", "true") for match in OWN_DIRECTION.finditer(text)]
+    graphs = _parse(OWN_DIRECTION.sub(r"\1", text), kind)
+    return [_from_networkx(graph, rules, own, kind in MARKUP) for graph in graphs]
 
 
-def _from_numpy(path: Path, rules: Rules) -> Iterator[Graph]:
-    arrays = source.read_arrays(path)
-    if {"format", "shape", "data"} <= arrays.keys():
-        with source.reading_as(path, "a sparse matrix"):
-            source.check_size(path, max(arrays["shape"]), source.MAX_VERTICES, "vertices")
-            matrix = sparse.load_npz(path)
-        yield from_matrix(str(path), matrix, None, rules)
-        return
-    # A vector of text beside the matrices can only be their vertices' names.
-    names = [name for name, a in arrays.items() if a.ndim == 1 and a.dtype.kind == "U"]
-    labels = arrays.pop(names[0]).tolist() if len(names) == 1 and len(arrays) > 1 else None
-    if len(arrays) > 1 and any(array.ndim != 2 for array in arrays.values()):
-        raise ValueError(f"{path} holds the arrays {', '.join(arrays)}; it must hold one stack.")
-    for title, array in arrays.items():
-        name = f"{path} [{title}]" if title else str(path)
-        if array.ndim == 2 and array.shape[1] in (2, 3):  # It may be a list of edges.
-            records = [SEP.join(row) for row in array.astype(str).tolist()]
-            yield from_sheet(Sheet(name, records, np.arange(len(records))), rules)
-        elif array.ndim == 3:
-            yield from (
-                from_matrix(f"{name} [{i}]", a, labels, rules) for i, a in _stack(name, array)
-            )
-        else:
-            yield from_matrix(name, array, labels, rules)
+def read_text(path: Path, rules: Rules, unit: str = "bytes") -> str:
+    """The text of a file, which may be compressed, or a workbook's one sheet as CSV."""
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        check_size(_unpacked_size(path), unit)
+        book = pd.read_excel(path, sheet_name=None, header=None, dtype=str, keep_default_na=False)
+        if len(names := [name for name, sheet in book.items() if sheet.shape[1] > 1]) > 1:
+            raise ValueError(f"it has the sheets {names}. Save a file for each graph.")
+        return book[[*names, *book][0]].to_csv(header=False, index=False)
+    with get_handle(path, "rb", compression="infer", is_text=False) as opened:
+        check_size(len(data := opened.handle.read(int(LIMITS[unit]) + 1)), unit)
+    return data.decode(rules.encoding).removeprefix("\ufeff")
 
 
-def _stack(name: str, array: Array) -> Iterator[tuple[int, Array]]:
-    """The matrices of an (m, n, n) array, or of an (n, n, m) one as MATLAB and R write it."""
-    a, b, c = array.shape
-    if a != b != c or not array.size:
-        raise ValueError(
-            f"{name} has shape {array.shape}, which is not a stack of square matrices."
-        )
-    last = b != c or (
-        a == b and _is_symmetric(array[:, :, 0]) and not all(map(_is_symmetric, array))
-    )
-    return enumerate(np.moveaxis(array, -1, 0) if last else array)
+def _unpacked_size(path: Path) -> int:
+    with zipfile.ZipFile(path) as archive:
+        return sum(member.file_size for member in archive.infolist())
 
 
-def _is_symmetric(matrix: Array) -> bool:
-    return matrix.dtype.kind in "biuf" and np.allclose(matrix, matrix.T, equal_nan=True)
+def _from_numpy(path: Path, rules: Rules) -> list[Graph]:
+    check_size((_unpacked_size if zipfile.is_zipfile(path) else getsize)(path), "bytes of arrays")
+    loaded = np.load(path, allow_pickle=False)
+    if "format" in getattr(loaded, "files", ()):
+        return [from_matrix(sparse.load_npz(path), None, rules)]
+    arrays = [loaded] if isinstance(loaded, np.ndarray) else list(loaded.values())
+    names = next((a.tolist() for a in arrays if a.ndim == 1 and a.dtype.kind == "U"), None)
+    arrays = [a for a in arrays if a.ndim != 1 or a.dtype.kind != "U"]
+    if len(arrays) == 1 and (stack := arrays[0]).ndim == 3:
+        m, n, last = stack.shape  # MATLAB and R put the graphs on the last axis.
+        first = n == last and (m != n or np.allclose(stack, stack.mT, equal_nan=True))
+        arrays = list(stack if first else np.moveaxis(stack, -1, 0))
+    elif len(arrays) == 1 and arrays[0].shape[1:] in ((2,), (3,)):  # It may be a list of edges.
+        return [from_rows(dict(enumerate(arrays[0].astype(str).tolist())), rules)]
+    return [from_matrix(array, names, rules) for array in arrays]
 
 
-def _from_matrix_market(path: Path, rules: Rules) -> Graph:
-    from scipy.io import mminfo, mmread
-
-    text = BytesIO()
-    text.writelines(line.encode() for line in source.read_lines(path))
-    with source.reading_as(path, "Matrix Market data"):
-        height, width, entries = mminfo(BytesIO(text.getvalue()))[:3]
-        source.check_size(path, max(height, width), source.MAX_VERTICES, "vertices")
-        source.check_size(path, entries, source.MAX_EDGES, "entries")
-        matrix = mmread(BytesIO(text.getvalue()))
-    return from_matrix(str(path), matrix, None, rules)
-
-
-def _before_attributes(path: Path) -> str:
-    """The delimiter, if this is an edge list as networkx writes it: a b {'weight': 2}."""
-    with contextlib.closing(source.read_lines(path)) as lines:
-        first = next((line for line in lines if line.strip() and line[0] != "#"), "")
-    found = re.search(r"([ \t,;])\{('.*)?\}\s*$", first)
-    return found[1] if found else ""
-
-
-def _networkx_graphs(path: Path) -> list[Any]:
-    import networkx as nx
-
-    kind, lines, size = source.file_type(path), [], 0
-    for line in source.read_lines(path):
-        source.check_size(path, size := size + len(line), source.MAX_MARKUP_BYTES, "bytes")
-        lines.append(line)
-    with source.reading_as(path, "a graph"):
-        if kind in (".graphml", ".xml"):
-            return list(nx.GraphMLReader()(string="".join(lines))) or [nx.read_graphml(path)]
-        if kind == ".gexf":
-            return [nx.read_gexf(StringIO("".join(lines)))]
-        if kind == ".gml":
-            return [nx.parse_gml(lines, label="id")]
-        if kind == ".net":
-            return [nx.parse_pajek(line.strip() for line in lines if line.strip())]
-        # A weight from NumPy is written as np.float64(0.5), which networkx cannot read back.
-        lines = [re.sub(r"np\.\w+\((.*?)\)", r"\1", line.strip()) or "#" for line in lines]
-        if kind == ".adjlist":
-            multiline = any(line.endswith("}") for line in lines)
-            return [(nx.parse_multiline_adjlist if multiline else nx.parse_adjlist)(iter(lines))]
-        delimiter = _before_attributes(path).strip(" ") or None
-        for row, line in enumerate(lines, 1):
-            if line[0] != "#" and len(line.split("#")[0].split(delimiter)) == 1:
-                raise ValueError(f"{path}, row {row} has one vertex; an edge needs two.")
-        return [nx.parse_edgelist(lines, delimiter=delimiter, create_using=nx.MultiGraph)]
+def _parse(text: str, kind: str) -> list[Any]:
+    """The networkx graphs in a file that is not a table."""
+    if kind in (".graphml", ".xml"):
+        return list(nx.GraphMLReader()(string=text)) or [nx.parse_graphml(text)]
+    if kind == ".gexf":  # networkx knows one spelling of each version's namespace.
+        text = re.sub(r"https?://(www\.)?gexf\.net/[\w.]+", "http://www.gexf.net/1.2draft", text)
+        return [nx.read_gexf(io.StringIO(text))]
+    if kind == ".gml":  # Unless told, networkx refuses a repeated edge and reads 1e-05 as 1.
+        text = re.sub(r"(\s[+-]?\d+)(?=[eE][+-]\d)", r"\1.0", text)
+        return [nx.parse_gml(re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", text), label="id")]
+    text = re.sub(r"\A#.*\n(?=# GMT)", "", text)  # the command that wrote an adjacency list
+    lines = [line.strip() for line in text.splitlines() if not COMMENT.match(line)]
+    if kind == ".net":
+        return [_parse_pajek("".join(f"{line}\n" for line in lines if line[0] != "%"))]
+    # A weight from NumPy is written as np.float64(0.5), which networkx cannot read back.
+    lines = [re.sub(r"np\.\w+\((.*?)\)", r"\1", line) for line in lines]
+    if kind == ".adjlist":
+        parse = nx.parse_multiline_adjlist if "}" in text else nx.parse_adjlist
+        return [parse(iter(lines), comments="\0")]
+    if odd := [line for line in lines if not line.endswith("}")]:
+        raise ValueError(f"the line {odd[0]!r} lacks the attributes in braces that others have.")
+    mark = lines[-1].split("{")[0][-1].strip(" ")
+    return [nx.parse_edgelist(lines, "\0", mark or None, nx.MultiGraph)]
 
 
-def _from_networkx(path: Path, graph: Any, rules: Rules) -> Graph:
-    name = str(path)
+def _parse_pajek(text: str) -> Any:
+    import igraph  # only here, since it loads matplotlib
+
+    check_size(max(map(int, re.findall(r"(?i)\*vertices\s+(\d+)", text)), default=0), "vertices")
+    # igraph refuses a relation's name, and takes the direction from the last section alone.
+    text = re.sub(r"(?im)^(\*(arcs|edges|matrix)\w*).*", r"\1", text)
+    with tempfile.TemporaryDirectory() as folder:
+        (copy := Path(folder, "graph.net")).write_text(text, encoding="utf-8")
+        graph = igraph.Graph.Read_Pajek(str(copy))
+    one_way = re.search(r"(?im)^\*(arcs|matrix)\w*\n[^*]", text)
+    numbered = graph.to_networkx(nx.MultiDiGraph if one_way else nx.MultiGraph)
+    return nx.relabel_nodes(numbered, lambda vertex: vertex + 1)
+
+
+def _from_networkx(graph: Any, rules: Rules, own: list[bool], lists_all: bool) -> Graph:
     # igraph and Gephi number the vertices as they come, and keep their names in an attribute.
-    labels = [str(vertex) for vertex in graph]
-    for attribute in "label", "name":
-        values = [data.get(attribute) for _, data in graph.nodes(data=True)]
-        if None not in values and len(set(map(str, values))) == len(labels):
-            labels = list(map(str, values))
-    position = {vertex: i for i, vertex in enumerate(graph)}
-    edges = list(graph.edges(data=True))
-    ends = np.array([(position[u], position[v]) for u, v, _ in edges], dtype=int).reshape(-1, 2)
-    attributes = {k: v for *_, data in edges for k, v in data.items()}
-    numeric = [k for k, v in attributes.items() if isinstance(v, int | float) and k != "id"]
-    weight = rules.weight_among(name, list(attributes), numeric)
-    default = graph.graph.get("edge_default", {}).get(weight, 1)
-    try:
-        weights = np.array([data.get(weight, default) for *_, data in edges], dtype=float)
-    except (TypeError, ValueError):
-        raise ValueError(f"{name} has an edge whose weight is not a number.") from None
-    result = from_edges(name, labels, ends, weights, rules)
-    result.lists_all = source.file_type(path) in NETWORKX
-    return result
+    choices = [dict(graph.nodes(data=name)) for name in ("name", "label")] + [{v: v for v in graph}]
+    names = next(c for c in choices if len(set(c.values()) - {None, ""}) == len(graph))
+    rows = [{0: names[u], 1: names[v], **data} for u, v, data in graph.edges.data()]
+    table = pd.DataFrame(rows, columns=None if rows else [0, 1], dtype=object)
+    table = (
+        table.fillna(graph.graph.get("edge_default", {})).fillna({"weight": 1, "value": 1}).map(str)
+    )
+    directed = any(own) or (graph.is_directed() and len(own) < graph.size())
+    labels = list(map(str, names.values())) if lists_all else None
+    return from_edges(table, rules._replace(decimal="."), labels, directed)

@@ -1,218 +1,128 @@
-"""Read two groups of graphs from files or folders, and align their vertices by label."""
+"""Read two groups of graphs from files or folders, on one list of vertices."""
 
-import dataclasses
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from . import source
-from .cells import is_number, key, natural_order, tidy
-from .edges import COUNTING_ROW, Graph, Rules
-from .graph import read_graphs
-from .sheet import read_sheets
+from ..graphs.inputs import align_vertices
+from .edges import Graph, Rules, check_size, key, naming, natural_order, tidy
+from .graph import read_graphs, read_text
+from .graph_sheet import split
 
-DOCUMENTS = (".md", ".rst", ".pdf", ".png", ".jpg", ".svg", ".docx", ".log", ".py", ".r", ".ipynb")
-VERTEX_WORD = r"(node|vertex|id|name|label|gene|protein|region|roi|source|target|from|to)"
-NODES_HEADER = re.compile(rf"vertices|({VERTEX_WORD}s?[ _.]?)+")
-EDGE_HEADER = re.compile(rf"([ab]_)?({VERTEX_WORD}[ _.]?)+[12ab]?|[uvij]|v[12]")
+HIDDEN = re.compile(r"(?i)[.~].*|.*~|thumbs\.db|desktop\.ini")
+DOCUMENT = re.compile(
+    r"(?i)(readme|licen.e|notes)(\.\w+)?|.*\.(md|rst|pdf|png|jpg|svg|docx|log|py|r|ipynb)"
+)
+HEADER = re.compile(r"(?i)vertices|((node|vertex|id|name|label|gene|protein|region|roi)s?[ _.]?)+")
+LIST = "If that is right, list all the vertices with --nodes."
 
 
-@dataclasses.dataclass(frozen=True)
-class Groups:
-    """Two lists of 0/1 matrices on the same ``nodes``, and an account of where they came from."""
-
-    first: list[sparse.csr_array]
-    second: list[sparse.csr_array]
+class Groups(NamedTuple):
+    first: dict[str, Any]  # symmetric 0/1 matrices, by the name of their file
+    second: dict[str, Any]
     nodes: list[str]
-    names: tuple[list[str], list[str]]
     notes: dict[str, list[str]]  # what was done, and to which files
 
 
 def read_groups(first: Path, second: Path, rules: Rules, nodes_file: Path | None = None) -> Groups:
     """Read both groups. ``nodes_file`` lists every vertex, the isolated ones too."""
     notes: dict[str, list[str]] = {}
-    groups: tuple[list[Graph], list[Graph]] = [], []
-    edges = 0
-    for group, path in zip(groups, (first, second), strict=True):
-        for file in _files(path, nodes_file, notes):
-            group += (found := read_graphs(file, rules))
-            edges += sum(len(graph.ends) for graph in found)
-            source.check_size(path, edges, source.MAX_EDGES, "edges in the two groups")
-        if len(group) > 3 and all(COUNTING_ROW in graph.notes for graph in group):
-            raise ValueError(
-                f"Every file in {path} begins with 0,1, as when pandas numbers the columns. "
-                "Add --header if that is a header, or --no-header if it is an edge."
-            )
-    graphs = groups[0] + groups[1]
-    nodes = _read_nodes(nodes_file, graphs) if nodes_file else None
-    _settle_headers(graphs, nodes or [])
-    same = _sameness(graphs, nodes)
-    nodes = nodes or _vertices(groups, same)
-    source.check_size(first, len(nodes) * len(graphs), source.MAX_CELLS, "vertices times graphs")
-    position = {same(node): i for i, node in enumerate(nodes)}
-    matrices = [_matrix(graph, position, same) for graph in graphs]
-    if not any(matrix.nnz for matrix in matrices):
-        above = "" if rules.threshold is None else f" with a weight above {rules.threshold:g}"
-        raise ValueError(f"No graph has an edge{above}.")
-    seen: dict[tuple[int, int], Graph] = {}
-    for graph, matrix in zip(graphs, matrices, strict=True):
-        pattern = hash(matrix.indptr.tobytes()), hash(matrix.indices.tobytes())
-        if matrix.nnz and seen.setdefault(pattern, graph) is not graph:
-            graph.notes.append("the same edges as an earlier graph, so perhaps a copy")
-        for note in graph.notes:
-            notes.setdefault(note, []).append(graph.name)
-    m = len(groups[0])
-    names = [graph.name for graph in graphs]
-    return Groups(matrices[:m], matrices[m:], nodes, (names[:m], names[m:]), notes)
+    groups = [_read_group(path, rules, nodes_file, notes) for path in (first, second)]
+    graphs = groups[0] | groups[1]
+    listed = _read_nodes(nodes_file, rules, graphs) if nodes_file else []
+    _unify_spellings(graphs, listed)
+    if not listed:
+        _check_shared(groups)
+    blank = {g.labels[i] for g in graphs.values() if g.labels for i in _blank(g.matrix)}
+    drop = {key(v) for text in rules.drop for v in text.split(",")}
+    drop |= set(map(key, blank.difference(listed or blank)))  # --nodes may omit a blank vertex.
+    unlisted = {v for g in graphs.values() for v in g.labels or () if key(v) in drop} - set(listed)
+    vertices, matrices = align_vertices(
+        {name: (graph.matrix, graph.labels) for name, graph in graphs.items()},
+        listed + sorted(unlisted) if listed else None,
+        edge_lists=[name for name, graph in graphs.items() if graph.is_edge_list],
+        order=natural_order,
+    )
+    nodes = np.array(vertices, dtype=str)
+    if unknown := drop.difference(map(key, nodes)):
+        raise ValueError(f"No graph has the vertex {min(unknown)!r}, which --drop names.")
+    if (gone := np.array([key(node) in drop for node in nodes], dtype=bool)).any():
+        notes["vertices left out"] = nodes[gone].tolist()
+    nodes, matrices = nodes[~gone], {k: m.tocsr()[~gone][:, ~gone] for k, m in matrices.items()}
+    if gaps := {name: found for name, m in matrices.items() if (found := _blank(m))}:
+        names = ",".join(nodes[sorted(set().union(*gaps.values()))])
+        raise ValueError(f"{min(gaps)} has missing weights. Fill them in, or add --drop {names}")
+    if not any(matrix.nnz for matrix in matrices.values()):
+        raise ValueError("No graph has an edge with a weight above the threshold.")
+    a, b = ({name: matrices[name] + matrices[name].T > 0 for name in group} for group in groups)
+    return Groups(a, b, nodes.tolist(), notes)
 
 
-def _files(path: Path, nodes_file: Path | None, notes: dict[str, list[str]]) -> list[Path]:
-    """A file, or the graph files of a folder in the natural order of their names."""
-    if not path.is_dir():
-        return [path]
-    files = []
-    for file in sorted(path.iterdir(), key=lambda file: natural_order(file.name)):
-        if source.is_hidden(file.name) or (nodes_file and file.resolve() == nodes_file.resolve()):
-            continue
-        about = file.stem.lower() in ("readme", "license", "licence", "notes")
-        if about or not file.is_file() or source.file_type(file) in DOCUMENTS:
+def _read_group(path: Path, rules: Rules, nodes: Path | None, notes: Any) -> dict[str, Graph]:
+    """The graphs of a file, or of a folder's files in the natural order of their names."""
+    group: dict[str, Graph] = {}
+    for file in sorted(path.iterdir(), key=natural_order) if path.is_dir() else [path]:
+        if file != path and (DOCUMENT.fullmatch(file.name) or not file.is_file()):
             notes.setdefault("not a graph file, so skipped", []).append(str(file))
-        else:
-            files.append(file)
-    if not files:
-        raise ValueError(f"{path} holds no graph files; its subfolders are not searched.")
-    return files
+        elif file == path or not (HIDDEN.fullmatch(file.name) or (nodes and nodes.samefile(file))):
+            with naming(file):
+                for i, graph in enumerate(found := read_graphs(file, rules)):
+                    group[name := f"{file} [{i}]" if found[1:] else str(file)] = graph
+                    if graph.note:
+                        notes.setdefault(graph.note, []).append(name)
+                check_size(sum(graph.matrix.nnz for graph in group.values()), "edges")
+    if not group:
+        raise ValueError(f"{path} holds no graphs; its subfolders are not searched.")
+    return group
 
 
-def _read_nodes(path: Path, graphs: list[Graph]) -> list[str]:
-    """A label a line, or the first column of a table, below an optional header."""
-    if source.file_type(path) in (".csv", ".tsv", ".xlsx"):
-        sheet = next(iter(read_sheets(path, spaces=False).values()))
-        nodes = sheet.column(0 if sheet.row(0)[0] or sheet.width == 1 else 1)
-    else:
-        lines = (line.strip() for line in source.read_lines(path))
-        nodes = [line for line in lines if line and not re.match(r"#(\s|$)", line)]
-    used = {key(label) for graph in graphs for label in graph.labels or ()}
-    if nodes and key(nodes[0]) not in used and NODES_HEADER.fullmatch(key(nodes[0])):
-        nodes = nodes[1:]
-    nodes = [tidy(node) for node in nodes]
-    if not nodes or not all(nodes):
-        raise ValueError(f"{path} must have a vertex in every row.")
-    if repeated := [node for node, count in Counter(nodes).items() if count > 1]:
-        raise ValueError(f"{path} lists the vertex {repeated[0]!r} more than once.")
-    return nodes
+def _read_nodes(path: Path, rules: Rules, graphs: dict[str, Graph]) -> list[str]:
+    """A label a line, or the first named column of a table, below an optional header."""
+    with naming(path):
+        marks = "\t;," if re.search(r"(?i)\.(csv|tsv|xls[xm])", path.name) else "\t"
+        rows = [row for row in split(read_text(path, rules), marks).values() if any(row)]
+        nodes = [tidy(row[0 if rows[0][0] else 1]) for row in rows]
+    used = any(key(nodes[0]) in map(key, graph.labels or ()) for graph in graphs.values())
+    return nodes[1:] if HEADER.fullmatch(nodes[0]) and not used else nodes
 
 
-def _settle_headers(graphs: list[Graph], nodes: list[str]) -> None:
-    """Decide each doubtful first row by whether its labels are vertices anywhere else."""
-    if not any(graph.doubtful for graph in graphs):
-        return
-    labels = {x for g in graphs for x in g.labels or () if x not in (g.doubtful or ())}
-    known = {key(label) for label in (*labels, *nodes)}
-    shapes = {_shape(label) for label in known}
-    for graph in graphs:
-        pair = [key(label) for label in graph.doubtful or ()]
-        if not pair or known & set(pair):
-            continue
-        alike = all(_shape(label) in shapes for label in pair)
-        usual = all(map(EDGE_HEADER.fullmatch, pair)) or (known and shapes == {"0"})
-        if not known or (alike and set(pair) not in ({"u", "v"}, {"i", "j"})):
-            continue
-        if not usual:
-            raise ValueError(
-                f"{graph.name} begins with {pair[0]!r}, {pair[1]!r}, which occur nowhere else. "
-                "Add --header if that is a header, or --no-header if it is an edge."
-            )
-        count = len(set(pair))  # The labels are listed in order of appearance.
-        graph.labels, graph.n = (graph.labels or [])[count:], graph.n - count
-        graph.ends = graph.ends[graph.ends[:, 0] >= count] - count
-        graph.notes.append("the first row was read as a header")
+def _unify_spellings(graphs: dict[str, Graph], listed: list[str]) -> None:
+    """Spell each label one way. Letter case counts only if a list of all vertices needs it to."""
+    complete = [listed, *(g.labels or [] for g in graphs.values() if not g.is_edge_list)]
+    same = key if all(len(set(map(key, labels))) == len(labels) for labels in complete) else tidy
+    spelling = {same(vertex): vertex for vertex in listed}
+    for name, graph in graphs.items():
+        own = set(map(tidy, graph.labels)) if graph.is_edge_list else graph.labels or ()
+        twins = [v for v, n in Counter(same(v).lstrip("#%") for v in own).items() if n > 1]
+        if twins and not (listed and graph.is_edge_list):
+            raise ValueError(f"{name} has the vertex {twins[0]!r} twice, or spelt two ways. {LIST}")
+        graph.labels = graph.labels and [
+            spelling.setdefault(same(v), tidy(v)) for v in graph.labels
+        ]
 
 
-def _shape(label: str) -> str:
-    """What labels of one series have in common, such as roi7 and roi12, or a and b."""
-    return "a" if len(label) == 1 and label.isalpha() else re.sub("[0-9]+", "0", label)
-
-
-def _sameness(graphs: list[Graph], nodes: list[str] | None) -> Callable[[str], str]:
-    """How to compare labels: letter case counts only if a list of all vertices needs it to."""
-    complete = [nodes] if nodes else [g.labels for g in graphs if g.lists_all and g.labels]
-    if any(_clash(labels) for labels in complete):
-        return tidy
-    for graph in graphs if not nodes else ():
-        if clash := _clash(graph.labels or ()):
-            raise ValueError(
-                f"{graph.name} has both {clash[0]!r} and {clash[1]!r}. List the vertices with "
-                "--nodes: one of these if they are the same vertex, both if they are not."
-            )
-    return key
-
-
-def _clash(labels: Iterable[str]) -> tuple[str, str] | None:
-    """Two labels that differ only in letter case or a full stop."""
-    seen: dict[str, str] = {}
-    for label in map(tidy, labels):
-        if seen.setdefault(key(label), label) != label:
-            return seen[key(label)], label
-    return None
-
-
-def _vertices(groups: tuple[list[Graph], list[Graph]], same: Callable[[str], str]) -> list[str]:
-    """All the vertices, when no file lists them; refused if the files seem not to share them."""
-    graphs = groups[0] + groups[1]
-    bare = [graph for graph in graphs if graph.labels is None]
-    if len(bare) == len(graphs):
-        bare[0].notes.append("no labels, so the vertices are numbered from 0")
-        return [str(i) for i in range(bare[0].n)]
-    if bare:
-        raise ValueError(
-            f"{bare[0].name} has no vertex labels but other files do. List its vertices, in the "
-            "order of its rows, with --nodes."
-        )
-    own = [{same(label): tidy(label) for label in graph.labels or ()} for graph in graphs]
-    every = {k: label for labels in own[::-1] for k, label in labels.items()}
-    remedy = "If absent vertices are just isolated, list all the vertices with --nodes."
-    for graph, labels in zip(graphs, own, strict=True):
-        if graph.lists_all and len(labels) < len(every):
-            absent = every[min(every.keys() - labels.keys())]
-            raise ValueError(f"{graph.name} lacks the vertex {absent!r} of another file. {remedy}")
-    odd = [k for k in every if not k.isdigit()]
-    for k in odd if len(odd) <= (len(every) + 45) / 50 or all(map(is_number, odd)) else ():
-        holders = [graph for graph, labels in zip(graphs, own, strict=True) if k in labels]
-        if len(holders) == 1 or re.search("[0-9]", k):  # unlike, say, chromosome X
-            raise ValueError(
-                f"{holders[0].name} has the vertex {every[k]!r}, where a whole number was "
-                "expected. Correct it, or list all the vertices with --nodes."
-            )
-    m = len(groups[0])
-    a, b = ({k for labels in part for k in labels} for part in (own[:m], own[m:]))
+def _check_shared(groups: list[dict[str, Graph]]) -> None:
+    """Refuse labels that would be taken for more vertices, but are more likely mistakes."""
+    graphs = {name: g for name, g in (groups[0] | groups[1]).items() if g.labels}
+    known = {v for g in graphs.values() for v in g.labels[2 * g.lone_start :]}
+    words = {v for v in known if not v.isdecimal()}
+    for name, graph in graphs.items():
+        if graph.lone_start and known and known.isdisjoint(graph.labels[:2]):
+            raise ValueError(f"{name} begins with {graph.labels[:2]}. Add --header or --no-header.")
+        if len(words) <= len(known) / 6 and (odd := words.intersection(graph.labels) - {"X", "Y"}):
+            raise ValueError(f"{name} has the vertex {min(odd)!r} among numbers. {LIST}")
+    a, b = ({v for graph in group.values() for v in graph.labels or ()} for group in groups)
     if len(a & b) < min(len(a), len(b)) / 2:
-        raise ValueError(
-            f"The groups share only {len(a & b)} of {len(every)} vertices; theirs are like "
-            f"{every[min(a - b)]!r} and {every[min(b - a)]!r}. {remedy}"
-        )
-    if len(a) > 9 and a ^ b == {"0", str(len(a))} and len(a) == len(b) and all(map(str.isdigit, a)):
-        raise ValueError(f"One group seems to number its vertices from 0, one from 1. {remedy}")
-    return [every[k] for k in sorted(every, key=natural_order)]
+        raise ValueError(f"The groups share only {len(a & b)} of {len(a | b)} vertices. {LIST}")
+    if len(a) == len(b) > 9 and a ^ b == {"0", str(len(a))}:
+        raise ValueError(f"One group seems to number its vertices from 0, one from 1. {LIST}")
 
 
-def _matrix(graph: Graph, position: dict[str, int], same: Callable[[str], str]) -> sparse.csr_array:
-    """The symmetric 0/1 matrix, with repeated and reversed edges counted once."""
-    n, ends = len(position), graph.ends
-    if graph.labels is None and graph.n != n:
-        raise ValueError(f"{graph.name} has {graph.n} vertices, where {n} were expected.")
-    if graph.labels is not None:
-        new = np.array([position.get(same(label), -1) for label in graph.labels], dtype=int)
-        if (new < 0).any():
-            stranger = graph.labels[new.argmin()]
-            raise ValueError(f"{graph.name} has the vertex {stranger!r}, which --nodes does not.")
-        ends = new[ends]
-    if (loops := ends[:, 0] == ends[:, 1]).any():
-        graph.notes.append("edges from a vertex to itself were ignored")
-    i, j = ends[~loops].T
-    entries = np.ones(2 * len(i), dtype=bool), (np.r_[i, j], np.r_[j, i])
-    return sparse.csr_array(entries, shape=(n, n))
+def _blank(matrix: Any) -> list[int]:
+    """The vertices with the most missing weights, if any are missing."""
+    entries = matrix.tocoo()
+    gaps = np.bincount(np.ravel([ends[np.isnan(entries.data)] for ends in entries.coords]))
+    return np.flatnonzero(gaps == gaps.max(initial=1)).tolist()

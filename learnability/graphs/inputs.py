@@ -3,7 +3,8 @@
 import dataclasses
 import sys
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -68,9 +69,9 @@ def check_graphs(
     """
     groups = _named_graphs(first, "first"), _named_graphs(second, "second")
     graphs = groups[0] | groups[1]
-    vertices = _vertices(graphs, nodes)
+    vertices, matrices = align_vertices({k: _adjacency(g, k) for k, g in graphs.items()}, nodes)
     n = len(vertices)
-    uppers = [_upper(_adjacency(g, name, vertices), name) for name, g in graphs.items()]
+    uppers = [_upper(matrix, name) for name, matrix in matrices.items()]
     codes = np.concatenate([upper.row.astype(np.int64) * n + upper.col for upper in uppers])
     pairs, columns = np.unique(codes, return_inverse=True)
     starts = np.cumsum([0] + [upper.nnz for upper in uppers])
@@ -87,8 +88,7 @@ def check_graphs(
 
 def check_graph(graph: Graphs, name: str) -> sparse.csr_array:
     """One graph as a symmetric sparse matrix without loops, with its vertices in its own order."""
-    vertices = _vertices({name: graph}, _labels(graph))
-    upper = _upper(_adjacency(graph, name, vertices), name).tocsr()
+    upper = _upper(_adjacency(graph, name)[0], name).tocsr()
     return upper + upper.T
 
 
@@ -128,59 +128,68 @@ def _named_graphs(group: Graphs, which: str) -> dict[str, Any]:
     return {f"{which}[{i}]": graph for i, graph in enumerate(graphs)}
 
 
-def _vertices(graphs: dict[str, Any], nodes: Iterable[Hashable] | None) -> Sequence[Hashable]:
-    labelled = {name: set(own) for name, g in graphs.items() if (own := _labels(g)) is not None}
+def align_vertices(
+    graphs: Mapping[str, tuple[sparse.coo_array, Sequence[Hashable] | None]],
+    nodes: Iterable[Hashable] | None = None,
+    *,
+    edge_lists: Collection[str] = (),
+    order: Callable[[Any], Any] = lambda v: (0, v) if isinstance(v, Integral) else (1, repr(v)),
+) -> tuple[Sequence[Any], dict[str, sparse.coo_array]]:
+    """The vertices of named (matrix, labels) pairs, and each matrix with its rows in that order.
+
+    Without ``nodes``, the labels are sorted by ``order``, so that a result does not depend on how
+    a graph was put together, and only the ``edge_lists`` may omit a vertex.
+    """
+    labelled = {name: set(own) for name, (_, own) in graphs.items() if own is not None}
+    vertices: Sequence[Hashable]
     if nodes is not None:
-        nodes = nodes.tolist() if isinstance(nodes, np.ndarray) else list(nodes)
-        if repeated := [node for node, count in Counter(nodes).items() if count > 1]:
-            raise ValueError(f"nodes lists {repeated[0]!r} more than once.")
-        for name, labels in labelled.items():
-            if extra := labels.difference(nodes):
-                raise ValueError(
-                    f"{name} has vertex {min(map(repr, extra))}, which is not in nodes."
-                )
-        return nodes
-    if not labelled:
-        return range((np.shape(next(iter(graphs.values()))) or [0])[0])
-    if len(labelled) < len(graphs):
+        vertices = nodes.tolist() if isinstance(nodes, np.ndarray) else list(nodes)
+        if repeated := [node for node, count in Counter(vertices).items() if count > 1]:
+            raise ValueError(f"nodes= lists {repeated[0]!r} more than once.")
+    elif not labelled:
+        vertices = range(next(iter(graphs.values()))[0].shape[0])
+    elif len(labelled) < len(graphs):
         raise ValueError(
-            "Some graphs have labelled vertices and some are plain matrices. Pass nodes=, the "
-            "labels of the matrices' rows in order."
+            f"{min(graphs.keys() - labelled)} has no vertex labels but other graphs do. List its "
+            "vertices, in the order of its rows, with nodes=."
         )
-    (reference, vertices), *others = labelled.items()
-    for name, labels in others:
-        if unshared := labels ^ vertices:
+    else:
+        vertices = sorted(set().union(*labelled.values()), key=order)
+    n, aligned = len(vertices), {}
+    position = {vertex: i for i, vertex in enumerate(vertices)} if labelled else {}
+    for name, (matrix, labels) in graphs.items():
+        if labels is None and matrix.shape[0] != n:
             raise ValueError(
-                f"{reference} and {name} have different vertex sets: {len(unshared)} not shared, "
-                f"such as {min(map(repr, unshared))}. If a missing vertex is simply isolated, "
-                "pass all the vertices as nodes=."
+                f"{name} has {matrix.shape[0]} vertices, not {n}: all the graphs (and nodes=, if "
+                "given) must have the same vertex set."
             )
-    # A fixed order, so that the result does not depend on how a graph was put together.
-    return sorted(
-        vertices, key=lambda v: (0, v) if isinstance(v, int | np.integer) else (1, repr(v))
-    )
+        if labels is not None:
+            if extra := labelled[name].difference(position):
+                raise ValueError(
+                    f"{name} has vertex {min(map(repr, extra))}, which is not in nodes=."
+                )
+            if nodes is None and name not in edge_lists and len(labels) < n:
+                raise ValueError(
+                    f"The graphs have different vertex sets: {name} lacks "
+                    f"{min(map(repr, position.keys() - labels))}. If a missing vertex is simply "
+                    "isolated, list all the vertices with nodes=."
+                )
+            new = np.array([position[label] for label in labels], dtype=np.int64)
+            matrix = sparse.coo_array((matrix.data, (new[matrix.row], new[matrix.col])), (n, n))
+        aligned[name] = matrix
+    return vertices, aligned
 
 
-def _adjacency(graph: Any, name: str, vertices: Sequence[Hashable]) -> sparse.coo_array:
-    """One graph as a sparse matrix of floats, with its rows in the order of ``vertices``."""
-    n, labels = len(vertices), _labels(graph)
+def _adjacency(graph: Any, name: str) -> tuple[sparse.coo_array, list[Hashable] | None]:
+    """One graph as a sparse matrix of floats, and the labels of its rows."""
+    labels = _labels(graph)
     if _is(graph, "networkx", "Graph"):
         if graph.is_directed():
             raise ValueError(f"{name} is directed; only undirected graphs are supported.")
         graph = _from_networkx(graph, name)
     elif labels is not None:
         graph = _from_pandas(graph, name)
-    matrix = _numeric(graph, name)
-    if labels is not None:
-        position = {vertex: i for i, vertex in enumerate(vertices)}
-        new = np.array([position[label] for label in labels], dtype=np.int64)
-        return sparse.coo_array((matrix.data, (new[matrix.row], new[matrix.col])), shape=(n, n))
-    if matrix.shape[0] != n:
-        raise ValueError(
-            f"{name} has {matrix.shape[0]} vertices, not {n}: all the graphs (and nodes, if given) "
-            "must have the same vertex set."
-        )
-    return matrix
+    return _numeric(graph, name), labels
 
 
 def _from_networkx(graph: Any, name: str) -> Any:

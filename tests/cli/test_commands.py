@@ -123,6 +123,35 @@ def test_plots_keep_names_as_text_and_overwrite_only_when_asked(tmp_path):
     assert r"\no" in plot.read_text() and "<b>" not in plot.read_text()
 
 
+@pytest.mark.parametrize("command", ["estimate", "compare-graphs"])
+def test_a_failed_plot_loses_neither_the_old_picture_nor_the_result(pilot, monkeypatch, command):
+    def fill_the_disk(figure, path, **options):
+        Path(path).write_text("half a picture")
+        raise OSError(28, "No space left on device")
+
+    arguments = [command, pilot[1], "--target", "y"] if command == "estimate" else GRAPHS
+    (plot := pilot[1].with_name("plot.png")).write_text("mine")
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", fill_the_disk)
+    result = run(*arguments, "--plot", plot, "--overwrite")
+    assert result.exit_code == 1 and "plot.png: No space left" in result.stderr
+    assert result.stdout == run(*arguments).stdout
+    assert plot.read_text() == "mine" and set(plot.parent.iterdir()) == {plot, pilot[1]}
+
+
+def test_graphs_are_paired_by_name(tmp_path):
+    for group, name in ("controls", "sub-0{}_ses-1.csv"), ("patients", "Sub-{}_ses-2.txt"):
+        (tmp_path / group).mkdir()
+        for k in range(1, 9):
+            text = (EXAMPLES / group / f"scan{k}.csv").read_text()
+            (tmp_path / group / name.format(k)).write_text(text)
+    command = [GRAPHS[0], tmp_path / "controls", tmp_path / "patients", *GRAPHS[3:]]
+    assert answer(*command, "--paired")[0] == answer(*GRAPHS, "--paired")[0]
+    (command[2] / "Sub-3_ses-2.txt").rename(command[2] / "Sub-9_ses-2.txt")
+    refusal = run(*command, "--paired").stderr
+    assert all(word in refusal for word in ("sub-03", "Sub-9", "--paired-in-order"))
+    assert "sub-03_ses-1.csv with Sub-4_ses-2.txt" in run(*command, "--paired-in-order").stdout
+
+
 ONE_EACH = [GRAPHS[0], GRAPHS[1] / "scan1.csv", GRAPHS[2] / "scan1.csv", *GRAPHS[3:]]
 ESTIMATE = ["estimate", EXAMPLES / "pilot.csv", "--target"]
 
