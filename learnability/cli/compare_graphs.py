@@ -101,6 +101,8 @@ def compare_graphs(
         raise ValueError(_as_options(str(error))) from None
     save_plot(result, plot)
 
+    if copies := _copies(groups.first | groups.second):
+        groups.notes["the same edges as an earlier graph, so perhaps a copy"] = copies
     used = {
         "first": _edge_counts(groups.first),
         "second": _edge_counts(groups.second),
@@ -136,6 +138,12 @@ def _subjects(names: list[str]) -> dict[str, tuple[str, ...]]:
     parts = [[p.lstrip("0") or "0" for p in re.findall(r"\d+|[^\W\d_]+", stem)] for stem in stems]
     varying = [column for column in zip_longest(*parts, fillvalue="") if len(set(column)) > 1]
     return {name: tuple(column[i] for column in varying) for i, name in enumerate(names)}
+
+
+def _copies(graphs: dict[str, Any]) -> list[str]:
+    patterns = {name: (m.indptr.tobytes(), m.indices.tobytes()) for name, m in graphs.items()}
+    earliest = {pattern: name for name, pattern in reversed(patterns.items())}
+    return [name for name in graphs if graphs[name].nnz and earliest[patterns[name]] != name]
 
 
 def _as_options(message: str) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -66,6 +67,7 @@ def from_matrix(matrix: Any, labels: list[str] | None, rules: Rules) -> Graph:
     return from_weights(whole, labels, rules, directed=True)
 
 
+@functools.cache
 def tidy(label: str) -> str:
     """A label in one Unicode form, without stray spaces; 1.0, 001 and 1.0e+00 become 1."""
     label = " ".join(unicodedata.normalize("NFKC", label).split())
@@ -93,7 +95,9 @@ def naming(path: object) -> Iterator[None]:
     """Name the file in whatever goes wrong: each library has its own errors for a damaged one."""
     try:
         yield
-    except UnicodeError as error:
-        raise ValueError(f"Cannot read {path}: {error}. Name its --encoding.") from None
+    except UnicodeError:
+        raise ValueError(
+            f"Cannot read {path} as text. Name its --encoding, or save it as CSV."
+        ) from None
     except Exception as error:
         raise ValueError(f"Cannot read {path}: {error}") from None

@@ -4,6 +4,7 @@ import csv
 import re
 import statistics
 from dataclasses import replace
+from string import digits
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy import sparse
 
 from .edges import Graph, Rules, check_size, from_matrix, from_weights, key
 
-COMMENT = re.compile(r"\s*([#%]+(\s|$)|$)")  # or a blank line; #tag may be a vertex
+COMMENT = re.compile(r"\s*([#%]+(\s|$)|```|$)")  # or a blank line; #tag may be a vertex
 NOT_A_SEPARATOR = re.compile(r'"[^"]*"|(?<=\s)-?\d+,\d+(?!\S)')  # quoted, or a decimal comma
 ENDS = [("source", "target"), ("from", "to"), ("src", "dst"), ("head", "tail")]
 ZERO_ONE = "the first row, 0,1, was read as an edge; add --header if it names the columns"
@@ -39,15 +40,13 @@ def from_rows(rows: dict[int, list[str]], rules: Rules) -> Graph:
     """The graph below any title. A table that could be either a matrix or edges is refused."""
     head = {n: list(filter(None, rows[n])) for n in list(rows)[:50]}
     untitled = [n for n, row in head.items() if row[1:] or (row and not _are_words(row))]
-    start = [*(n for n in head if _ends(head[n])), *untitled, *head][0]
+    start = [*(n for n in head if set(ENDS[0]) <= set(map(key, head[n]))), *untitled, *head][0]
     rows = {n: row for n, row in rows.items() if n >= start}
     if rows[start][0] and len(rows[start]) + 1 == statistics.mode(map(len, rows.values())) > 2:
         rows[start].insert(0, "")  # R writes no cell above the rows' names.
     width = max(map(len, rows.values()))
-    table = pd.DataFrame(
-        [r + [""] * (width - len(r)) for r in rows.values()], [*rows], dtype=object
-    )
-    down, across = (table != "").any(axis=1), (table != "").any(axis=0)
+    cells = np.array([row + [""] * (width - len(row)) for row in rows.values()], dtype=object)
+    table, down, across = pd.DataFrame(cells, [*rows], dtype=object), cells.any(1), cells.any(0)
     if not np.array_equal(down, across):  # Otherwise they are a matrix's unmeasured vertices.
         table = table.loc[down, across]
     square = abs(len(table) - table.shape[1]) <= 1 < table.shape[1] and not _ends(head[start])
@@ -60,12 +59,13 @@ def from_rows(rows: dict[int, list[str]], rules: Rules) -> Graph:
 
 def _matrix(table: pd.DataFrame, rules: Rules, trimmed: bool) -> Graph:
     (height, width), top, side = table.shape, list(table.iloc[0]), list(table.iloc[:, 0])
-    both = height == width and not NUMBER.fullmatch(top[0]) and _are_labels(top[1:], True)
+    corner = not top[0] or (height == width and not NUMBER.fullmatch(top[0]))
+    both = corner and _are_labels(top[1:], any_numbers=True)
     if height == width and not both and not rules.layout and _are_labels(top[1:]):
         raise ValueError("if row 1 holds labels, empty its first cell. Or add --format matrix.")
     down, right = int(both or height > width), int(both or height < width)
     top, side = top[right:] if down else side, side[down:] if right else top
-    if abs(height - width) > 1 or (down != right and not _are_labels(top)):
+    if height - down != width - right or (down != right and not _are_labels(top)):
         raise ValueError(f"it has {height} rows and {width} columns, so it is not a square matrix.")
     values = _numbers(table.iloc[down:, right:], rules)
     if not down + right:  # Without its empty row and column, such a triangle would lose a vertex.
@@ -84,7 +84,7 @@ def _matrix(table: pd.DataFrame, rules: Rules, trimmed: bool) -> Graph:
 
 
 def _edge_list(table: pd.DataFrame, rules: Rules) -> Graph:
-    numbered = not table.iat[0, 0] and table[table.columns[0]].is_unique and table.shape[1] > 2
+    numbered = not table.iat[0, 0] and all(map(str.isdecimal, table.iloc[1:, 0]))
     table = table.iloc[:, int(numbered) :]  # as pandas and R number the rows
     top, below = list(table.iloc[0]), table.iloc[1:]
     if len(top) < 2 or (len(top) > 3 and not _ends(top)):
@@ -93,7 +93,7 @@ def _edge_list(table: pd.DataFrame, rules: Rules) -> Graph:
     if header:
         ends = _ends(top) or [name for name in top if key(name) != key(rules.weight or "weight")]
         return from_edges(below.set_axis(top, axis=1)[list(dict.fromkeys(ends + top))], rules)
-    graph = from_edges(table.set_axis(["from", "to", "weight"][: len(top)], axis=1), rules)
+    graph = from_edges(table.set_axis([0, 1, rules.weight or "weight"][: len(top)], axis=1), rules)
     return replace(graph, lone_start=header is None, note=ZERO_ONE if top == ["0", "1"] else "")
 
 
@@ -101,11 +101,14 @@ def _is_header(top: list[str], below: pd.DataFrame) -> bool | None:
     """Whether the first row names the columns; None if only other files can tell."""
     if _ends(top) or (top == ["0", "1", "2"][: len(top)] and _are_words(below.iloc[:50, 0])):
         return True
-    stems = {re.sub(r"\d+", "0", label) for label in pd.unique(below.to_numpy()[:, :2].ravel())}
-    if not all(top) or not _are_words(top) or stems & {re.sub(r"\d+", "0", v) for v in top[:2]}:
-        return False  # It is like the rows below, as roi1 is like roi7.
-    above_numbers = len(below) and _are_words(top[-1:]) and not _are_words(below.iloc[:50, -1])
-    return bool(above_numbers or re.fullmatch(r"(\D+)[1a] \1[2b]|u v", " ".join(top))) or None
+    labels = set(below.to_numpy()[:, :2].ravel())
+    if not all(top) or not _are_words(top) or labels.intersection(top[:2]):
+        return False
+    if labels and _are_words(top[-1:]) and not _are_words(below.iloc[:50, -1]):
+        return True
+    if top[0].rstrip(digits) in {label.rstrip(digits) for label in labels}:  # roi1 above roi7
+        return False
+    return bool(re.fullmatch(r"(?i)(\D+)[1a] \1[2b]|u v", " ".join(top))) or None
 
 
 def from_edges(table: Any, rules: Rules, labels: Any = None, directed: bool = False) -> Graph:
@@ -119,7 +122,7 @@ def from_edges(table: Any, rules: Rules, labels: Any = None, directed: bool = Fa
     if len(chosen := list(named) or numeric) > 1 or (rules.weight and others and not named):
         raise ValueError(f"name the weight, one of {list(others)}, with --weight.")
     weights = _numbers(others[chosen[0]].to_frame(), rules)[:, 0] if chosen else np.ones(len(ends))
-    index = pd.Index(pd.unique(ends.to_numpy().ravel()) if labels is None else labels)
+    index = pd.Index(pd.unique(ends.to_numpy().ravel()) if labels is None else labels, object)
     places = [index.get_indexer(ends.iloc[:, j]) for j in (0, 1)]
     matrix = sparse.coo_array((weights, places), shape=(len(index), len(index)))
     directed = directed or "Directed" in list(others.get("type", ()))  # as Gephi writes it

@@ -1,6 +1,7 @@
 """Read two groups of graphs from files or folders, on one list of vertices."""
 
 import re
+import shlex
 from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,8 +37,8 @@ def read_groups(first: Path, second: Path, rules: Rules, nodes_file: Path | None
     _unify_spellings(graphs, listed)
     if not listed:
         _check_shared(groups)
-    blank = {g.labels[i] for g in graphs.values() if g.labels for i in _blank(g.matrix)}
     drop = {key(v) for text in rules.drop for v in text.split(",")}
+    blank = {g.labels[i] for g in graphs.values() if g.labels for i in _blank(g.matrix)}
     drop |= set(map(key, blank.difference(listed or blank)))  # --nodes may omit a blank vertex.
     unlisted = {v for g in graphs.values() for v in g.labels or () if key(v) in drop} - set(listed)
     vertices, matrices = align_vertices(
@@ -46,19 +47,24 @@ def read_groups(first: Path, second: Path, rules: Rules, nodes_file: Path | None
         edge_lists=[name for name, graph in graphs.items() if graph.is_edge_list],
         order=natural_order,
     )
-    nodes = np.array(vertices, dtype=str)
+    nodes, matrices = _without(drop, np.array(vertices, dtype=str), matrices, notes)
+    if not any(matrix.nnz for matrix in matrices.values()):
+        raise ValueError("No graph has an edge with a weight above the threshold.")
+    a, b = ({name: matrices[name] + matrices[name].T > 0 for name in group} for group in groups)
+    return Groups(a, b, nodes.tolist(), notes)
+
+
+def _without(drop: set[str], nodes: Any, matrices: Any, notes: Any) -> tuple[Any, Any]:
+    """The vertices and matrices less those in ``drop``. No missing weight may remain."""
     if unknown := drop.difference(map(key, nodes)):
         raise ValueError(f"No graph has the vertex {min(unknown)!r}, which --drop names.")
     if (gone := np.array([key(node) in drop for node in nodes], dtype=bool)).any():
         notes["vertices left out"] = nodes[gone].tolist()
     nodes, matrices = nodes[~gone], {k: m.tocsr()[~gone][:, ~gone] for k, m in matrices.items()}
     if gaps := {name: found for name, m in matrices.items() if (found := _blank(m))}:
-        names = ",".join(nodes[sorted(set().union(*gaps.values()))])
+        names = shlex.quote(",".join(nodes[sorted(set().union(*gaps.values()))]))
         raise ValueError(f"{min(gaps)} has missing weights. Fill them in, or add --drop {names}")
-    if not any(matrix.nnz for matrix in matrices.values()):
-        raise ValueError("No graph has an edge with a weight above the threshold.")
-    a, b = ({name: matrices[name] + matrices[name].T > 0 for name in group} for group in groups)
-    return Groups(a, b, nodes.tolist(), notes)
+    return nodes, matrices
 
 
 def _read_group(path: Path, rules: Rules, nodes: Path | None, notes: Any) -> dict[str, Graph]:
@@ -95,10 +101,12 @@ def _unify_spellings(graphs: dict[str, Graph], listed: list[str]) -> None:
     same = key if all(len(set(map(key, labels))) == len(labels) for labels in complete) else tidy
     spelling = {same(vertex): vertex for vertex in listed}
     for name, graph in graphs.items():
-        own = set(map(tidy, graph.labels)) if graph.is_edge_list else graph.labels or ()
-        twins = [v for v, n in Counter(same(v).lstrip("#%") for v in own).items() if n > 1]
-        if twins and not (listed and graph.is_edge_list):
-            raise ValueError(f"{name} has the vertex {twins[0]!r} twice, or spelt two ways. {LIST}")
+        own = graph.labels or ()
+        if graph.is_edge_list:  # Without a list, #ann beside ann may be an edge commented out.
+            own = [] if listed else [label.lstrip("#%") for label in set(map(tidy, own))]
+        if twins := [label for label, n in Counter(map(same, own)).items() if n > 1]:
+            advice = LIST if graph.is_edge_list else "Rename one."
+            raise ValueError(f"{name} has {twins[0]!r} twice, or spelt two ways. {advice}")
         graph.labels = graph.labels and [
             spelling.setdefault(same(v), tidy(v)) for v in graph.labels
         ]

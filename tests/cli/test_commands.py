@@ -138,6 +138,12 @@ def test_a_failed_plot_loses_neither_the_old_picture_nor_the_result(pilot, monke
     assert plot.read_text() == "mine" and set(plot.parent.iterdir()) == {plot, pilot[1]}
 
 
+def test_a_copy_of_a_graph_is_pointed_out(tmp_path):
+    (copy := tmp_path / "copy.csv").write_text((GRAPHS[1] / "scan1.csv").read_text())
+    _, used = answer(*GRAPHS[:2], copy, *GRAPHS[3:], "--resamples", 19)
+    assert used["notes"] == {"the same edges as an earlier graph, so perhaps a copy": [str(copy)]}
+
+
 def test_graphs_are_paired_by_name(tmp_path):
     for group, name in ("controls", "sub-0{}_ses-1.csv"), ("patients", "Sub-{}_ses-2.txt"):
         (tmp_path / group).mkdir()

@@ -150,6 +150,7 @@ REFUSED = {
     "'bee' twice": (EDGES + "#bee,fox\n", None),
     "quotation mark is not closed": (EDGES.replace("cat,", '"cat,'), None),
     "1,250 could be read two ways": (EDGES.replace(",", ";").replace("\n", ";1,250\n"), None),
+    "8 rows and 7 columns": (FRAME.to_csv() + "Total,2,3,3,2,2,2\n", None),
     "is empty": ("\n", EDGES),
 }
 
@@ -183,6 +184,8 @@ def test_a_weight_at_the_threshold_is_no_edge(read):
 
 def test_a_first_edge_that_stands_alone_is_not_a_header(read):
     assert len(read("node1 node2\nnode3 node4\nnode4 node5\n").nodes) == 5
+    assert len(read(EDGES + "head,tail\n").nodes) == 8
+    assert len(read("roi1,roi2,r\nroi3,roi4,1\n").nodes) == 2
     assert len(read("7 8\n" + NUMBERS).nodes) == 8
     assert len(read("gnu,hen\n" + EDGES, EDGES + "gnu,ant\n").nodes) == 8
 
