@@ -87,11 +87,11 @@ def _edge_list(table: pd.DataFrame, rules: Rules) -> Graph:
     numbered = not table.iat[0, 0] and all(map(str.isdecimal, table.iloc[1:, 0]))
     table = table.iloc[:, int(numbered) :]  # as pandas and R number the rows
     top, below = list(table.iloc[0]), table.iloc[1:]
-    if len(top) < 2 or (len(top) > 3 and not _ends(top)):
+    ends = _ends(top) or [name for name in top if key(name) != key(rules.weight or "weight")]
+    if len(ends) < 2 or (len(top) > 3 and not _ends(top)):
         raise ValueError("it is no square matrix, nor edges between columns source and target.")
     header = numbered or _is_header(top, below) if rules.header is None else rules.header
     if header:
-        ends = _ends(top) or [name for name in top if key(name) != key(rules.weight or "weight")]
         return from_edges(below.set_axis(top, axis=1)[list(dict.fromkeys(ends + top))], rules)
     graph = from_edges(table.set_axis([0, 1, rules.weight or "weight"][: len(top)], axis=1), rules)
     return replace(graph, lone_start=header is None, note=ZERO_ONE if top == ["0", "1"] else "")

@@ -151,6 +151,7 @@ REFUSED = {
     "quotation mark is not closed": (EDGES.replace("cat,", '"cat,'), None),
     "1,250 could be read two ways": (EDGES.replace(",", ";").replace("\n", ";1,250\n"), None),
     "8 rows and 7 columns": (FRAME.to_csv() + "Total,2,3,3,2,2,2\n", None),
+    "nor edges between columns": ("source,weight\n" + "ant,0.5\n" * 5, None),
     "is empty": ("\n", EDGES),
 }
 
