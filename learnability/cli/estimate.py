@@ -32,11 +32,10 @@ def _columns(*names: str, help: str) -> Any:
 @click.argument("file", type=INPUT)
 @click.option("--target", required=True, metavar="COLUMN", help="The column to be predicted.")
 @click.option("--target-file", type=INPUT, help="A separate table with the target, joined by --id.")
+@click.option("--covariate-file", type=INPUT, help="Another such table, with covariates or groups.")
 @click.option("--id", "id_column", metavar="COLUMN", help="The column that names the samples.")
 @_columns("--covariates", "--covariate", help="Adjust for these columns first.")
-@click.option(
-    "--groups", metavar="COLUMN", help="The subject, line or batch that a row belongs to."
-)
+@click.option("--groups", metavar="COLUMN", help="The subject, line or batch of each row.")
 @_columns("--drop", help="Leave these columns out.")
 @_columns("--keep", help="Use these columns as they are, even if they look like ids or the target.")
 @_columns("--categorical", help="Read these columns as categories, whatever they hold.")
@@ -47,7 +46,8 @@ def _columns(*names: str, help: str) -> Any:
     type=click.Choice(["mean", "drop"]),
     help="Replace a missing feature by its column's mean, or drop its row.",
 )
-@click.option("--na", metavar="VALUE", multiple=True, help="A further code for a missing value.")
+@click.option("--na", metavar="[COLUMNS=]CODE", multiple=True, help="A code for a missing value.")
+@click.option("--encoding", default="utf-8-sig", metavar="NAME", help="Of text that is not UTF-8.")
 @click.option("--sheet", metavar="NAME", help="The sheet to read, in a workbook with several.")
 @click.option("--classify", is_flag=True, help="Read a target of two numbers as two classes.")
 @click.option(
@@ -126,12 +126,11 @@ def _final_account(study: "Study", result: Any) -> "Account":
     dropped = {why: [account.rows[i] for i in rows] for why, rows in reasons.items() if rows}
     account.rows_left_out |= dropped
     account.rows = sorted(set(account.rows).difference(*dropped.values()))
-    if result.constant_columns:
-        fixed = set(result.constant_columns)
-        varying = {name for k, name in enumerate(study.names) if k not in fixed}
-        if gone := [name for name in account.features if name not in varying]:
-            account.columns_left_out["fixed by the covariates"] = gone
-            account.features = [name for name in account.features if name in varying]
+    fixed = set(result.constant_columns)
+    varying = {name for k, name in enumerate(study.names) if k not in fixed}
+    if gone := [name for name in account.features if name not in varying]:
+        account.columns_left_out["fixed by the covariates"] = gone
+        account.features = [name for name in account.features if name in varying]
     return account
 
 
@@ -149,12 +148,13 @@ def _meaning(result: Any, account: "Account", classify: bool) -> str:
 
 def _describe(account: "Account") -> Iterator[str]:
     yield f"Target: {account.target}"
-    yield f"Rows used ({len(account.rows):,}): {ranges(account.rows)}"
+    samples = "Columns used as rows" if account.transposed else "Rows used"
+    yield f"{samples} ({len(account.rows):,}): {ranges(account.rows)}"
     for reason, rows in account.rows_left_out.items():
         yield f"Rows left out ({reason}): {ranges(rows)}"
     yield f"Features used ({len(account.features):,}): {some(account.features)}"
     if account.possible_ids:
-        yield f"Used, but --drop them if they are ids: {some(account.possible_ids)}"
+        yield f"If these are labels, see --groups and --categorical: {some(account.possible_ids)}"
     if account.covariates:
         yield f"Covariates: {some(account.covariates, most=20)}"
     for reason, names in account.columns_left_out.items():

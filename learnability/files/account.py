@@ -1,19 +1,21 @@
 """What the user asked to be read, and the account of what was."""
 
-import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from .._types import Array
-from .table import Table
+import pandas as pd
+
+from .cells import key
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclass(frozen=True)
 class Choices:
     """The options of ``learnability estimate`` that say how to read the files."""
 
     target: str
     target_file: Path | None = None
+    covariate_file: Path | None = None
     id_column: str | None = None
     covariates: Sequence[str] = ()
     groups: str | None = None
@@ -25,30 +27,39 @@ class Choices:
     missing: str | None = None
     sheet: str | None = None
     decimal: str | None = None
-    na: tuple[str, ...] = ()
+    encoding: str = "utf-8-sig"
+    na: Sequence[str] = ()
+
+    @property
+    def labels(self) -> set[str]:
+        """The columns whose numbers are only labels."""
+        return {"fid", "iid", key(self.id_column), key(self.groups)} - {""}
 
 
-@dataclasses.dataclass
+@dataclass
 class Account:
     """Which rows and columns were used. Those left out are listed under the reason."""
 
     target: str = ""
-    rows: list[int] = dataclasses.field(default_factory=list)
-    features: list[str] = dataclasses.field(default_factory=list)
-    covariates: list[str] = dataclasses.field(default_factory=list)
-    categories: dict[str, list[str]] = dataclasses.field(default_factory=dict)
-    rows_left_out: dict[str, list[int]] = dataclasses.field(default_factory=dict)
-    columns_left_out: dict[str, list[str]] = dataclasses.field(default_factory=dict)
-    possible_ids: list[str] = dataclasses.field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+    features: list[str] = field(default_factory=list)
+    covariates: list[str] = field(default_factory=list)
+    categories: dict[str, list[str]] = field(default_factory=dict)
+    rows_left_out: dict[str, list[int]] = field(default_factory=dict)
+    columns_left_out: dict[str, list[str]] = field(default_factory=dict)
+    possible_ids: list[str] = field(default_factory=list)
     unlabelled_rows: int = 0
     cells_filled_in: int = 0
+    transposed: bool = False  # If so, "rows" are numbers of the file's columns.
 
-    def leave_out_rows(self, table: Table, unwanted: Array, reason: str) -> None:
-        if unwanted.all():
-            raise ValueError(f"{table.name} has no row left to use: {reason}.")
-        if unwanted.any():
-            self.rows_left_out.setdefault(reason, []).extend(table.rows[unwanted].tolist())
+    def drop_rows(self, table: pd.DataFrame, rows: Iterable[int], why: str) -> pd.DataFrame:
+        if rows := list(rows):
+            self.rows_left_out.setdefault(why, []).extend(rows)
+        if len(rows) == len(table):
+            raise ValueError(f"no row is left to use ({why})." if rows else "it has no data.")
+        return table.drop(index=rows) if rows else table
 
-    def leave_out_columns(self, table: Table, reasons: dict[int, str]) -> None:
-        for j, reason in sorted(reasons.items()):
-            self.columns_left_out.setdefault(reason, []).append(table.title(j))
+    def drop_columns(self, table: pd.DataFrame, names: Iterable[str], why: str) -> pd.DataFrame:
+        if names := [name for name in names if name in table]:
+            self.columns_left_out.setdefault(why, []).extend(names)
+        return table.drop(columns=names) if names else table

@@ -1,16 +1,18 @@
 """From tables and the user's choices to X, y and covariates, with an account of what was used."""
 
 import dataclasses
-from collections.abc import Sequence
+import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from .._types import Array
-from . import columns, encoding, rows, source
+from . import checks, tables
 from .account import Account, Choices
-from .cells import Notation
-from .table import Table, read_table
+from .cells import MISSING, find, key, matching, refuse, require, tidy, words
+from .formats import about
+from .text import MAX_CELLS, UNNAMED
 
 
 @dataclasses.dataclass(frozen=True)
@@ -19,8 +21,8 @@ class Study:
 
     X: Array
     y: Array
-    covariates: Array | None
-    groups: list[str] | None
+    covariates: pd.DataFrame | None
+    groups: Array | None
     X_unlabelled: Array | None
     names: list[str]  # the table's column behind each of X's
     account: Account
@@ -28,207 +30,188 @@ class Study:
 
 def read_study(path: Path, choices: Choices) -> Study:
     """Read the features in ``path``, and whatever else ``choices`` names."""
-    account, plink = Account(), source.file_type(path) == ".bed"
-    if plink:  # Genotypes nearly always have a few gaps.
-        choices = dataclasses.replace(choices, missing=choices.missing or "mean")
-    expect = choices.id_column if choices.target_file else choices.target
-    table = outcomes = _read(path, choices, account, expect, main=True)
+    account = Account()
+    with about(path):
+        table = _gather(path, choices, account)
+        account.target = target = find(table, choices.target)
+        account.covariates = covariates = matching(table, *choices.covariates)
+        groups = [find(table, choices.groups)] if choices.groups else []
+        if target in covariates:
+            raise ValueError(f"{target!r} cannot be both the target and a covariate.")
+        plink, roles = bool(tables.pedigree(table)), [target, *covariates, *groups]
+        table = _usable(table, roles, choices, account)
+        if choices.unlabelled:
+            more = _unlabelled(choices.unlabelled, table.drop(columns=roles), choices, account)
+            table = pd.concat([table, more])
+        labels = {n: _categories(table[n], n in (target, *groups), choices) for n in words(table)}
+        table = tables.replace(table, labels)
+
+        blank = table[target].isna()
+        spare = blank & (choices.blank_is_unlabelled | table.index.map(str).str.contains(" of "))
+        extra, table = table[spare].drop(columns=roles), table[~spare]
+        table = account.drop_rows(table, blank.index[blank & ~spare], "no target")
+        # Genotypes nearly always have a few gaps, but PLINK leaves out a sample with no covariate.
+        fill = choices.missing == "mean" or plink
+        if choices.missing == "drop" or (plink and not choices.missing):
+            gaps = (table if choices.missing else table[covariates]).isna().any(axis=1)
+            table = account.drop_rows(table, table.index[gaps], "a missing value")
+            extra = extra.dropna() if choices.missing else extra
+        for name in groups:
+            refuse(table[name], table[name].isna(), "has no group. Choose --missing drop.")
+
+        y, X = _target(table[target]), _varying(table.drop(columns=roles), account)
+        coded, names = _encode(_filled(pd.concat([X, extra[X.columns]]), fill, account), len(X))
+        checks.check_no_copy(coded[: len(X)], y, names, set(matching(X, *choices.keep)))
+        design = _filled(table[covariates], fill, account) if covariates else None
+    account.rows, account.features, account.unlabelled_rows = X.index.tolist(), list(X), len(extra)
+    for name in words(table[[*X, *covariates]]):
+        account.categories[name] = sorted(set(table[name]), key=key)
+    units = table[groups[0]].to_numpy() if groups else None
+    unlabelled = coded[len(X) :] if len(extra) else None
+    return Study(coded[: len(X)], y, design, units, unlabelled, names, account)
+
+
+def _gather(path: Path, choices: Choices, account: Account) -> pd.DataFrame:
+    """The features' table, with the target, covariates and groups that other files hold."""
+    expected = (choices.id_column or "IID") if choices.target_file else choices.target
+    table = tables.load(path, [expected], choices, account)
+    table = tables.blank_plink_codes(table, choices) if tables.pedigree(table) else table
+    roles = [*choices.covariates, *filter(None, [choices.groups])]
     if choices.target_file:
-        outcomes = _read(choices.target_file, choices, account, choices.target)
-        outcomes, unmatched = rows.join(table, outcomes, choices.id_column, plink=plink)
-        if unmatched:
-            account.rows_left_out[f"in {outcomes.name}, no such id in {table.name}"] = unmatched
-    elif choices.id_column:
-        rows.positions_by_id(table, table.find(choices.id_column))
-
-    target = outcomes.find(choices.target)
-    account.target = outcomes.title(target)
-    y, labelled = encoding.target(outcomes, target, keep=_named(outcomes, choices.keep))
-    covariates = _covariates(table, outcomes, target, choices)
-    grouping = []
-    if choices.groups:
-        part = outcomes if outcomes.matches(choices.groups) else table
-        grouping = [(part, [part.find(choices.groups)])]
-    taken = [(outcomes, [target]), *covariates, *grouping]
-    features = _features(table, taken, choices, account, plink)
-
-    if not choices.blank_is_unlabelled or not labelled.any():
-        account.leave_out_rows(table, ~labelled, "no target")
-    used = labelled.copy()
-    if choices.missing == "drop":
-        for part, js in (table, features), *covariates, *grouping:
-            used &= ~encoding.gaps(part, js)
-        account.leave_out_rows(table, labelled & ~used, "a missing value")
-        if not used.any():
-            raise ValueError(f"{table.name} has no row left to use: a missing value.")
-    account.rows = table.rows[used].tolist()
-
-    sample = table.take(used)
-    constant = encoding.constant(sample, features)
-    account.leave_out_columns(table, dict.fromkeys(constant, "the same in every row"))
-    features = [j for j in features if j not in constant]
-    if not features:
-        reasons = ", ".join(account.columns_left_out) or "it has no other column"
-        raise ValueError(f"{table.name} has no column left to use as a feature ({reasons}).")
-    account.features = [table.title(j) for j in features]
-    account.covariates = [part.title(j) for part, js in covariates for j in js]
-
-    levels = _levels(sample, features, choices, account)
-    X, origin = encoding.encode(sample, features, levels)
-    encoding.check_no_copy(sample, X, origin, y[used], keep=_named(table, choices.keep))
-    blocks = [_fill_in(sample, X, origin, choices, account)]
-    for part, js in covariates:
-        part = part.take(used)
-        coded = encoding.encode(part, js, _levels(part, js, choices, account), drop_first=True)
-        blocks.append(_fill_in(part, *coded, choices, account))
-    extra = _unlabelled(table, ~labelled, features, levels, choices, account)
-    names = [table.title(j) for j in origin]
-    groups = _groups(grouping[0][0].take(used), grouping[0][1][0]) if grouping else None
-    adjusted = np.hstack(blocks[1:]) if covariates else None
-    return Study(X, y[used], adjusted, groups, extra, names, account)
-
-
-def _groups(table: Table, j: int) -> list[str]:
-    if (gaps := encoding.gaps(table, [j])).any():
-        place = table.place(int(gaps.argmax()), j)
-        raise ValueError(f"{place} has no group. Fill it in, or choose --missing drop.")
-    return table.labels(j)
-
-
-def _read(
-    path: Path, choices: Choices, account: Account, expect: str | None, *, main: bool = False
-) -> Table:
-    """A table without its titles, remarks and totals."""
-    table = read_table(
-        path,
-        Notation(choices.decimal, choices.na),
-        expect=expect,
-        id_column=choices.id_column,
-        sheet=choices.sheet if main else None,
-    )
-    where = "" if main else f"in {table.name}, "
-    if table.skipped:
-        account.rows_left_out[f"{where}a title or a comment"] = list(table.skipped)
-    for find, reason in (
-        (rows.remarks, "a label with no values"),
-        (rows.summaries, "a total or mean"),
-    ):
-        account.leave_out_rows(table, unwanted := find(table), where + reason)
-        table = table.take(~unwanted)
+        table = _add(table, choices.target_file, [choices.target, *roles], choices, account)
+    if choices.covariate_file:
+        table = _add(table, choices.covariate_file, roles, choices, account)
+    require(table, [choices.target, *roles, *choices.drop, *choices.keep, *choices.categorical])
+    require(table, [code.rpartition("=")[0] for code in choices.na if "=" in code])
     return table
 
 
-def _named(table: Table, names: Sequence[str]) -> set[int]:
-    """The columns of this table that an option names; it may name another table's too."""
-    return set(table.find_all(names, strict=False))
+def _add(
+    table: pd.DataFrame, file: Path, wanted: list[str], choices: Choices, account: Account
+) -> pd.DataFrame:
+    """The table, with those of the wanted columns that the file has."""
+    choices, ids = dataclasses.replace(choices, sheet=None), choices.id_column
+    with about(file):
+        expected = [ids or "IID", *",".join(wanted).split(",")]
+        other = tables.load(file, expected, choices, account, f"in {file}, ")
+        if not (names := matching(other, *wanted)):
+            require(other, wanted or ["a covariate"])
+        if tables.pedigree(table):
+            other = tables.blank_plink_codes(other, choices)
+        elif ids:
+            table = tables.samples_in_rows(table, other[find(other, ids)], account)
+            if not matching(table, ids):
+                raise ValueError(f"its ids ({ids!r}) are in no column or header of the features.")
+        partners = tables.join(table, other, ids)
+        account.drop_rows(other, other.index.difference(partners), f"in {file}, no such id")
+        added = other[[name for name in names if key(name) not in ("fid", "iid", key(ids))]]
+        _check(added, choices)
+    if (bare := table.columns.name) == UNNAMED:  # Both files may have a V1.
+        table = table.rename(columns={name: f"feature {name}" for name in added})
+    table = account.drop_columns(table, matching(table, *added), f"taken from {file}")
+    added = added.reindex(partners).set_axis(table.index)
+    return pd.concat([table, added], axis=1).rename_axis(columns=bare)
 
 
-def _covariates(
-    table: Table, outcomes: Table, target: int, choices: Choices
-) -> list[tuple[Table, list[int]]]:
-    """Each covariate's table and columns: the target table's, if it has the name."""
-    found: dict[int, tuple[Table, list[int]]] = {}
-    for name in choices.covariates:
-        for one in [name] if table.matches(name) or outcomes.matches(name) else name.split(","):
-            part = outcomes if _named(outcomes, [one]) else table
-            js = found.setdefault(id(part), (part, []))[1]
-            js += [j for j in part.find_all([one]) if j not in js]
-    for part, js in found.values():
-        if part is outcomes and target in js:
-            raise ValueError(f"{choices.target!r} cannot be both the target and a covariate.")
-        columns.check_no_missing_codes(part, set(js) - _named(part, choices.keep))
-        for j in sorted(set(js) & set(part.words) - _named(part, choices.categorical)):
-            if reason := columns.unusable_text(part, j):
-                raise ValueError(
-                    f"{part.name}: the covariate {part.title(j)!r} holds {reason}. Give it as "
-                    "numbers, or name it with --categorical."
-                )
-    return list(found.values())
+def _check(table: pd.DataFrame, choices: Choices) -> None:
+    labels = matching(table, *choices.categorical, choices.groups)
+    checks.check_cells(table.drop(columns=labels), matching(table, *choices.keep))
 
 
-def _features(
-    table: Table,
-    taken: list[tuple[Table, list[int]]],
-    choices: Choices,
-    account: Account,
-    plink: bool,
-) -> list[int]:
-    """The columns with no other role, less those that should not be features."""
-    own = {j for part, js in taken if part is table for j in js}
-    names = [part.title(j) for part, js in taken if not part.bare for j in js]
-    reasons = {j: "named like the target or a covariate" for n in names for j in table.matches(n)}
-    reasons |= {0: "the id", 1: "not a genotype"} if plink else {}
-    reasons |= dict.fromkeys(table.find_all(choices.drop), "--drop")
-    reasons |= dict.fromkeys(
-        table.matches(choices.id_column) if choices.id_column else (), "the id"
-    )
-    for name in *choices.keep, *choices.categorical:
-        if not any(_named(part, [name]) for part, _ in taken):
-            table.find_all([name])  # Refuses a name that no table has.
-    rest = [j for j in range(len(table.columns)) if j not in reasons and j not in own]
-    free = set(rest) - _named(table, choices.categorical)
-    keep = free & _named(table, choices.keep)
-    for j in sorted(keep & set(table.words)):
-        columns.check_not_mistyped(table, j)
-    numbered, doubtful = columns.numberings(table)
-    reasons |= columns.unusable(table, sorted(free - keep), numbered)
-    account.possible_ids = [table.title(j) for j in sorted(doubtful & free - keep - set(reasons))]
-    columns.check_no_missing_codes(table, free - keep - set(reasons))
-    account.leave_out_columns(table, {j: why for j, why in reasons.items() if j not in own})
-    return [j for j in rest if j not in reasons]
+def _usable(
+    table: pd.DataFrame, roles: list[str], choices: Choices, account: Account
+) -> pd.DataFrame:
+    """The table less the columns that are no features, once the others have passed the checks."""
+    ids = [find(table, choices.id_column)] if choices.id_column else []
+    for name in ids if not choices.groups else ():
+        repeats = table[name].dropna().map(tidy).duplicated()
+        refuse(table[name], repeats, "repeats. If these rows share a subject, give --groups too.")
+    named = matching(table, *choices.keep, *choices.categorical)
+    unwanted = {"--drop": matching(table, *choices.drop), "the id": ids}
+    unwanted["empty"] = table.columns[table.isna().all()].tolist()
+    unwanted["not a genotype"] = [name for name in tables.pedigree(table) if name not in named]
+    for why, names in unwanted.items():
+        table = account.drop_columns(table, [name for name in names if name not in roles], why)
+    _check(table, choices)
+    for name, why in checks.identifiers(table.drop(columns=[*roles, *named], errors="ignore")):
+        table = account.drop_columns(table, [name] if why else [], why)
+        account.possible_ids += [] if why else [name]
+    numbered = set(account.covariates) - {*named, *words(table)}
+    account.possible_ids += sorted(filter(checks.BATCH.match, numbered))
+    return tables.replace(table, table[matching(table, *choices.categorical)].map(tidy))
 
 
-def _levels(
-    table: Table, js: list[int], choices: Choices, account: Account
-) -> dict[int, list[str]]:
-    """The categories of those columns that have them."""
-    categorical = set(js) & (set(table.words) | _named(table, choices.categorical))
-    categorical |= columns.numbered_groups(table, js) - _named(table, choices.keep)
-    levels = {j: encoding.categories(table.labels(j)) for j in sorted(categorical)}
-    account.categories |= {table.title(j): names for j, names in levels.items()}
-    return levels
+def _unlabelled(file: Path, X: pd.DataFrame, choices: Choices, account: Account) -> pd.DataFrame:
+    """More rows of X's columns. Each is indexed as, say, "7 of more.csv"."""
+    with about(file):
+        choices = dataclasses.replace(choices, sheet=None)
+        other = tables.load(file, list(X)[:1], choices, account, f"in {file}, ")
+        other = other[[find(other, name) for name in X]].set_axis(X.columns, axis=1)
+        _check(other.drop(columns=words(X)), choices)
+    return other.rename(index=lambda row: f"{row} of {file}")
 
 
-def _fill_in(table: Table, X: Array, origin: Array, choices: Choices, account: Account) -> Array:
-    """Replace X's missing values by their column's mean, in place, if the user has chosen that."""
-    if np.isnan(X.min(initial=0)):
-        i, k = np.nonzero(gaps := np.isnan(X))
-        count = len(np.unique(i * len(table.columns) + origin[k]))
-        if choices.missing != "mean" or gaps.all(axis=0).any():
-            raise ValueError(
-                f"{table.place(i[0], origin[k[0]])} has no value (missing cells: {count:,}). "
-                + (
-                    "Fill them in."
-                    if choices.missing
-                    else "Choose --missing mean or --missing drop."
-                )
-            )
-        X[i, k] = 0
-        X[i, k] = (X.sum(axis=0) / (len(X) - gaps.sum(axis=0)))[k]
-        account.cells_filled_in += count
+def _categories(column: pd.Series, needed: bool, choices: Choices) -> pd.Series:
+    """Each label in its first spelling. A gap is a label too, unless its row is to be left out."""
+    spelling: dict[str, str] = {}
+    # In the genotypes AA, Aa and aa, letter case counts.
+    same = {c: tidy(c) if re.fullmatch(r"([a-z])\1", key(c)) else key(c) for c in column.unique()}
+    column = column.map({c: spelling.setdefault(k, tidy(c)) for c, k in same.items()})
+    literal = matching(column.to_frame(), *choices.keep, *choices.categorical)
+    labels = {label for k, label in spelling.items() if k and (literal or k not in MISSING)}
+    if not needed and (choices.missing != "drop" or len(labels) < 2):
+        return column.replace("", "(blank)")
+    if not literal and all(re.fullmatch("(?!YES|TRUE)[A-Z]{2,}", label) for label in labels):
+        remedy = f"--keep the column, or give --na '{column.name}=NA'."
+        refuse(column, column == "NA", f"may be a label like the others. {remedy}")
+    return column.where(column.isin(labels))
+
+
+def _varying(X: pd.DataFrame, account: Account) -> pd.DataFrame:
+    numbers = X.select_dtypes("number")
+    same = [*numbers.columns[~(numbers.min() < numbers.max())]]
+    same += [name for name in words(X) if X[name].nunique() < 2]
+    X = account.drop_columns(X, same, "the same in every row")
+    if X.empty:
+        raise ValueError(f"no column is left as a feature ({', '.join(account.columns_left_out)}).")
     return X
 
 
-def _unlabelled(
-    table: Table,
-    blank: Array,
-    features: list[int],
-    levels: dict[int, list[str]],
-    choices: Choices,
-    account: Account,
-) -> Array | None:
-    """The rows with features but no target, coded as the labelled rows are."""
-    parts = [(table.take(blank), features)] if choices.blank_is_unlabelled and blank.any() else []
-    if choices.unlabelled:
-        other = _read(choices.unlabelled, choices, account, table.columns[features[0]])
-        parts.append((other, rows.same_columns(table, features, other)))
-    blocks = []
-    for part, js in parts:
-        own = {k: levels[j] for j, k in zip(features, js, strict=True) if j in levels}
-        if choices.missing == "drop":
-            gaps = encoding.gaps(part, js)
-            account.leave_out_rows(part, gaps, f"in {part.name}, unlabelled with a missing value")
-            part = part.take(~gaps)
-        blocks.append(_fill_in(part, *encoding.encode(part, js, own), choices, account))
-    account.unlabelled_rows = sum(map(len, blocks))
-    return np.vstack(blocks) if blocks else None
+def _target(column: pd.Series) -> Array:
+    counts = column.value_counts()
+    if len(counts) == 1:
+        raise ValueError(f"the target {column.name!r} is {tidy(counts.index[0])} in every row.")
+    if not words(column.to_frame()):
+        return column.to_numpy(float)
+    rarest = (column == counts.index[-1]) & (len(counts) > 2)
+    refuse(column, rarest, f"is the rarest of {len(counts)} classes. Words must name two classes.")
+    return column.to_numpy(str)
+
+
+def _filled(table: pd.DataFrame, fill: bool, account: Account) -> pd.DataFrame:
+    """Replace missing numbers by their column's mean, if the user has chosen that."""
+    gaps = table.isna().sum()
+    for name in gaps.index[gaps == len(table) if fill else gaps > 0]:
+        remedy = "Fill it in." if fill else "Choose --missing mean or --missing drop."
+        refuse(table[name], table[name].isna(), f"has no value. {remedy}")
+    account.cells_filled_in += int(gaps.sum())
+    part = table.loc[:, gaps > 0].astype(float)
+    filled = pd.DataFrame(np.where(part.isna(), part.mean(), part), part.index, part.columns)
+    return tables.replace(table, filled)
+
+
+def _encode(table: pd.DataFrame, n: int) -> tuple[Array, list[str]]:
+    """The numbers, then a 0/1 column for each category that repeats in the first ``n`` rows."""
+    numbers, levels = table.select_dtypes("number"), {}
+    for name in words(table):
+        counts = table[name].iloc[:n].value_counts()
+        implied = int(len(counts) == 2 and counts.min() > 1)  # One of two says it all.
+        levels[name] = sorted(counts.index[counts > 1], key=key)[implied:]
+    names = [name for name in levels for _ in levels[name]]
+    if len(names) * len(table) > MAX_CELLS:
+        name = max(levels, key=lambda name: len(levels[name]))
+        raise ValueError(
+            f"column {name!r} has too many categories. Name it with --groups or --drop."
+        )
+    dummies = [pd.get_dummies(table[n].where(table[n].isin(levels[n])))[levels[n]] for n in levels]
+    return np.hstack([numbers.to_numpy(float), *dummies]), [*numbers, *names]

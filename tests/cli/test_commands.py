@@ -91,7 +91,7 @@ def test_the_report_says_what_was_used(pilot):
         "Rows left out (no target): 5",
         "Rows left out (a repeat of another row): 11",
         "Features used (11): <b> [2J$x$, x2",
-        "Columns left out (no name): column 1",
+        "Columns left out (counts the rows): column 1",
     ):
         assert line in result.stdout
 

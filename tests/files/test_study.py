@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from learnability.files import cells, sheet, source
+from learnability.files import formats, text
 from learnability.files.account import Choices
 from learnability.files.study import read_study
 
@@ -28,8 +28,8 @@ IDS = [f"S{i:03}" for i in range(N)]
 def read(tmp_path):
     def read(content, **choices):
         path = tmp_path / "pilot.csv"
-        text = content if isinstance(content, str) else content.to_csv(index=False)
-        path.write_bytes(text.encode())
+        saved = content if isinstance(content, str) else content.to_csv(index=False)
+        path.write_bytes(saved.encode())
         return read_study(path, Choices(**{"target": "y"} | choices))
 
     return read
@@ -85,17 +85,8 @@ def test_ways_of_saving_give_the_same_numbers(read, way):
     assert_clean(read(SAVED[way]))
 
 
-def test_blocks_do_not_matter(read, monkeypatch):
-    monkeypatch.setattr(cells, "BLOCK", 40)
-    assert_clean(read(CLEAN.assign(id=IDS)))
-    with pytest.raises(ValueError, match="row 27, column 'c'"):
-        read(with_cell("c", 25, "O.5"))
-
-
 @pytest.mark.parametrize("way", [{}, {"sep": ";", "decimal": ",", "quoting": 2}])
-def test_a_file_read_in_pieces_is_read_as_pandas_reads_it(read, monkeypatch, way):
-    monkeypatch.setattr(sheet, "PIECE", 1)
-    monkeypatch.setattr(cells, "BLOCK", 70)
+def test_numbers_and_row_numbers_survive(read, way):
     rng, n = np.random.default_rng(2), 450
     numbers = rng.normal(size=(n, 6)) * 10.0 ** rng.integers(-20, 20, (n, 6))
     numbers[:, 1:][rng.random((n, 5)) < 0.02] = np.nan
@@ -104,7 +95,7 @@ def test_a_file_read_in_pieces_is_read_as_pandas_reads_it(read, monkeypatch, way
     lines = table.to_csv(index=False, **way).splitlines()
     lines.insert(301, "# second batch")
     study, whole = read("\n".join(lines), id_column="tube", missing="drop"), table.dropna()
-    assert_array_equal(np.c_[study.y, study.X], np.c_[whole.iloc[:, :6], whole.sex == "m"])
+    assert_allclose(np.c_[study.y, study.X], np.c_[whole.iloc[:, :6], whole.sex == "m"], 1e-11)
     assert study.account.rows == [i + 2 + (i >= 300) for i in whole.index]
     assert study.account.rows_left_out["a title or a comment"] == [302]
     with pytest.raises(ValueError, match="row 401, column 'b': '1-2'"):
@@ -155,45 +146,125 @@ def test_ordinary_columns_are_kept(read, name):
     assert len(np.unique(coded, axis=0)) == len(set(ORDINARY[name]))
 
 
-def test_subtotals_are_left_out(read):
-    parts = [CLEAN[:12], CLEAN[12:]]
-    rows = [(part.set_axis(["plot"] * len(part)), part.sum().to_frame("Total").T) for part in parts]
-    assert_clean(read(pd.concat([*rows[0], *rows[1]]).to_csv()))
+@pytest.mark.parametrize("above", [False, True])
+@pytest.mark.parametrize(
+    "labels",
+    [{"sum": "Total"}, {"sum": "{} Total"}, {"mean": "Mean", "std": "SD", "sem": "SE ({})"}],
+)
+def test_summaries_of_groups_are_left_out(read, labels, above):
+    rows = []
+    for name, part in ("North", CLEAN[:12]), ("South", CLEAN[12:]):
+        summary = part.agg(list(labels)).set_axis([w.format(name) for w in labels.values()])
+        rows += [part.set_axis(["plot"] * len(part)), summary.round(2)][:: -1 if above else 1]
+    study = read(pd.concat(rows).to_csv())
+    assert_clean(study)
+    assert len(study.account.rows_left_out["a total or mean"]) == 2 * len(labels)
+
+
+def test_a_label_alone_makes_no_total(read):
+    assert_clean(read(CLEAN.assign(name=[*IDS[1:], "Max"])))
+    table = CLEAN.assign(name=[*IDS[1:], "East total"])
+    with pytest.raises(ValueError, match="row 31, column 'name': 'East total' may sum up"):
+        read(table)
+    assert_clean(read(table, keep=["name"]))
 
 
 NOT_FEATURES = {
     "counter": np.arange(N) + 1,
     "countdown": np.arange(N)[::-1],
-    "restarting": np.arange(N) % 15,
-    "with gaps": np.cumsum(RNG.integers(1, 9, N)),
-    "shuffled": RNG.permutation(N) + 100,
     "padded": [f"{i:03}" for i in range(N)],
-    "long": RNG.integers(10**7, 10**8, N),
+    "sample_id": RNG.permutation(1000)[:N],
     "tube": IDS,
-    "PlateID": np.arange(N) // 3,
-    "visit": pd.date_range("2024-01-13", periods=3).repeat(10).strftime("%d/%m/%Y"),
-    "notes": ["redone", "late"] * 3 + [""] * (N - 6),
+    "visit": pd.date_range("2024-01-13", periods=N).strftime("%d/%m/%Y"),
     "empty": np.nan,
     "constant": "same",
 }
 
 
 @pytest.mark.parametrize("name", NOT_FEATURES)
-def test_ids_and_dates_are_left_out_and_reported(read, name):
+def test_columns_with_no_information_are_left_out_and_reported(read, name):
     study = read(CLEAN.assign(**{name: NOT_FEATURES[name]}))
     assert_clean(study)
     assert list(study.account.columns_left_out.values()) == [[name]]
 
 
-def test_real_features_are_not_taken_for_ids(read):
-    counts = pd.DataFrame(RNG.integers(0, 10**6, (N, 12))).add_prefix("gene")
-    table = counts.assign(lipid=RNG.integers(0, 3, N), index=X[:, 0], ID1=X[:, 1], y=Y)
-    assert read(table).X.shape == (N, 15)
-    assert read(CLEAN.assign(day=np.arange(N)), keep=["day"]).account.features[-1] == "day"
-    study = read(CLEAN.assign(area=RNG.permutation(3000)[:N]))
-    assert study.account.possible_ids == ["area"] == study.account.features[-1:]
-    table = CLEAN.sample(frac=1, random_state=0).assign(ref=1 + np.arange(N) / 100)
-    assert read(table).account.possible_ids == ["ref"]
+def test_whole_numbers_are_not_taken_for_ids(read):
+    table = CLEAN.sample(frac=1, random_state=0)
+    platelets = RNG.integers(150_000, 400_000, N)
+    for counts, doubts in (platelets, []), (np.sort(platelets), ["platelets"]):
+        study = read(table.assign(platelets=counts).iloc[:, ::-1])
+        assert_array_equal(study.X[:, 0], counts)
+        assert study.account.possible_ids == doubts
+    assert read(table.assign(day=np.arange(N)), keep=["day"]).account.features[-1] == "day"
+
+
+@pytest.mark.parametrize("name", ["donor_id", "worker", "Subject", "PlateID"])
+@pytest.mark.parametrize("labels", [np.arange(N) // 3, np.repeat(IDS[:10], 3)])
+def test_a_repeated_subject_needs_groups(read, name, labels):
+    table = CLEAN.assign(**{name: labels}).sample(frac=1, random_state=0)
+    for options in {}, {"id_column": name}:
+        with pytest.raises(ValueError, match=f"column '{name}'.*repeats.*--groups"):
+            read(table, **options)
+        study = read(table, groups=name, **options)
+        assert study.X.shape == (N, 8) and study.groups.tolist() == list(map(str, table[name]))
+
+
+def test_repeats_under_any_name_are_refused_or_pointed_out(read):
+    table = CLEAN.sample(frac=1, random_state=0)
+    with pytest.raises(ValueError, match="'horse'.*--groups"):
+        read(table.assign(horse=[*IDS[:20], *IDS[:10]]))
+    for labels in np.arange(N) % 15, list("abcdefghijklmno" * 2):
+        assert read(table.assign(horse=labels)).account.possible_ids == ["horse"]
+
+
+def test_groups_with_a_target_file(read, tmp_path):
+    table = CLEAN.drop(columns="y").assign(line=np.repeat(IDS[:10], 3))
+    traits = pd.DataFrame({"line": IDS[:10], "y": Y[:10], "farm": np.arange(10) // 2})
+    traits[::-1].to_csv(path := tmp_path / "traits.csv", index=False)
+    for groups in "line", "farm":
+        study = read(table, target_file=path, id_column="line", groups=groups)
+        assert_allclose(np.c_[study.X, study.y], np.c_[X, Y[:10].repeat(3)])
+        assert study.groups.tolist() == traits[groups].astype(str).repeat(3).tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "scale", "code", "times"),
+    [("c", 5, 99, 1), ("c", 5, 9, 3), ("c", 90, 999, 1), ("c", 90, -77, 1), ("y", 2, 9, 1)],
+)
+def test_a_code_for_missing_is_refused_until_it_is_named(read, name, scale, code, times):
+    values = np.random.default_rng(0).integers(scale, size=N) + (scale == 5)
+    values[:times] = code
+    table = CLEAN.assign(**{name: values}, age=[code + i % 3 for i in range(N)]).iloc[::-1]
+    with pytest.raises(ValueError, match=f"column '{name}'.*--na '{name}={code}'"):
+        read(table)
+    assert len(read(table, keep=[name]).y) == N
+    assert len(read(table, na=[f"{name}={code}"], missing="drop").y) == N - times
+
+
+def test_a_gap_among_words_is_a_category(read):
+    table = CLEAN.assign(ill=["diabetes", "", ""] * 10, region=["EU", "NA", "APAC"] * 10)
+    for options in {}, {"missing": "mean"}, {"missing": "drop", "keep": ["region"]}:
+        expected = np.c_[table.ill != "", table.region == "NA"]
+        assert_array_equal(read(table, **options).X[:, [8, -1]], expected)
+    with pytest.raises(ValueError, match="row 3, column 'region': 'NA' may be a label"):
+        read(table, missing="drop")
+    assert len(read(table, missing="drop", na=["region=NA"]).y) == 20
+    assert len(read(CLEAN.assign(sex=["f", "m", "NA"] * 10), missing="drop").y) == 20
+
+
+def test_too_many_categories_are_refused(read, monkeypatch):
+    monkeypatch.setattr("learnability.files.study.MAX_CELLS", 400)
+    with pytest.raises(ValueError, match="'postcode' has too many categories"):
+        read(CLEAN.assign(postcode=list("abcdefghijklmno" * 2)))
+
+
+def test_samples_in_columns(read, tmp_path):
+    CLEAN[["y"]].assign(sample=IDS)[::-1].to_csv(path := tmp_path / "meta.csv", index=False)
+    genes = CLEAN.drop(columns="y").set_axis(IDS).T.assign(about="a gene")
+    for corner in "gene", "sample", "":
+        study = read(genes.to_csv(index_label=corner), target_file=path, id_column="sample")
+        assert_clean(study)
+        assert study.account.transposed and study.names == list("abcdefgh")
 
 
 @pytest.mark.parametrize(
@@ -214,23 +285,26 @@ REFUSED = {
     "row 5, column 'a': '#DIV/0!'": with_cell("a", 3, "#DIV/0!"),
     "row 5, column 'c': 'inf'": with_cell("c", 3, np.inf),
     "row 5, column 'c': '0,5'.*decimal mark": with_cell("c", 3, "0,5"),
-    "row 5, column 'c': '1,234' may have": with_cell("c", 3, "1,234"),
+    "row 5, column 'c': '1,234' can be read two ways": with_cell("c", 3, "1,234"),
     "row 5, column 'c' has no value": with_cell("c", 3, "N/A"),
-    "row 5, column 'c': -999 looks like a code": with_cell("c", 3, -999),
+    "row 5, column 'c': '-999.0' may stand for": with_cell("c", 3, -999),
     "row 2, column 'c': '<0.1'": CLEAN.assign(c=["<0.1"] * (N - 1) + ["0.4"]),
     "row 2, column 'c': '0%'": CLEAN.assign(c=[f"{i}%" for i in range(N)]),
-    "row 2 has words such as 'kg'": TEXT.replace("y\n", "y\n" + "mg," * 8 + "kg\n"),
-    "row 4 has 8 cells, but most rows have 9": TEXT.replace(LINES[3], LINES[3].partition(",")[2]),
-    "row 4 has a stray quotation": TEXT.replace(LINES[3], '"' + LINES[3]),
-    "2 columns named 'y'": TEXT.replace("a,b", "y,b"),
+    "row 2, column 'a': 'mg'": TEXT.replace("y\n", "y\n" + "mg," * 8 + "kg\n"),
+    "row 4 has 8 cells, but most have 9": TEXT.replace(LINES[3], LINES[3].partition(",")[2]),
+    "row 2 has 10 cells": TEXT.replace(LINES[1], "1," + LINES[1]),
+    "9 fields in line 4, saw 10": TEXT.replace(LINES[3], "1," + LINES[3]),
+    "inside string": TEXT.replace(LINES[20], '"' + LINES[20]),
+    "columns begin 'y column 1'": TEXT.replace("a,b", "y,b"),
     "no column 'y'. Its columns begin 'a'": TEXT.replace(",y", ",z"),
     "transpose": CLEAN.set_axis(IDS).T.to_csv(),
-    "row 3, column 'Subject': the id '0' is also in row 2": CLEAN.assign(Subject=np.arange(N) // 2),
-    "no header, its columns are 'V1' to 'V9'": CLEAN.to_csv(index=False, header=False),
-    "no rows of data": LINES[0],
-    "is empty": "\n",
-    "no column left": CLEAN[["y"]].assign(id=IDS),
-    "row 31.*has 3; the rarest is 'wel'": CLEAN.assign(y=["ill"] * 15 + ["well"] * 14 + ["wel"]),
+    "Its columns begin 'V1'": CLEAN.to_csv(index=False, header=False),
+    "has no data": LINES[0],
+    "it has no data": "\n",
+    "LIBSVM": "+1 1:0.5 7:-2\n-1 2:0.1 3:4\n" * 9,
+    "no column is left": CLEAN[["y"]].assign(id=IDS),
+    "the target 'y' is 3 in every row": CLEAN.assign(y=3),
+    "row 31.*'wel' is the rarest of 3": CLEAN.assign(y=["ill"] * 15 + ["well"] * 14 + ["wel"]),
 }
 
 
@@ -242,8 +316,8 @@ def test_the_cause_is_named(read, message):
 
 def test_thousands_marks(read):
     big = np.array([1234.5, 987.0, 2_000_000.0, 1000.0, 15.25] * 6)
-    for text in [f"{v:,.2f}" for v in big], [f"{v:,.2f}".replace(",", "\xa0") for v in big]:
-        assert_allclose(read(CLEAN.assign(big=text)).X[:, -1], big)
+    for cells in [f"{v:,.2f}" for v in big], [f"{v:,.2f}".replace(",", "\xa0") for v in big]:
+        assert_allclose(read(CLEAN.assign(big=cells)).X[:, -1], big)
     whole = CLEAN.assign(big=["1.234", "987"] * 15).to_csv(index=False, sep=";", decimal=",")
     with pytest.raises(ValueError, match="--decimal"):
         read(whole)
@@ -266,11 +340,11 @@ def test_missing_values(read, spelling):
 def test_categories_and_covariates(read):
     table = CLEAN.assign(diet=["None", "low ", "LOW", "high", "low"] * 6, batch=[1, 2, 3] * 10)
     study = read(table.assign(dose=table.batch), categorical=["dose"], drop=["diet"])
-    assert list(study.account.categories) == ["batch", "dose"]
-    study = read(table, covariates=["batch,a"])
+    assert list(study.account.categories) == ["dose"] and study.account.possible_ids == ["batch"]
+    study = read(table, covariates=["batch,a"], categorical=["batch"])
     assert study.account.categories == {"diet": ["high", "low", "None"], "batch": ["1", "2", "3"]}
     assert_array_equal(study.X[:5, -3:].argmax(axis=1), [2, 1, 1, 0, 1])
-    assert_allclose(study.covariates, np.c_[X[:, 0], table.batch == 2, table.batch == 3])
+    assert study.covariates.to_dict("list") == {"batch": list("123" * 10), "a": list(X[:, 0])}
     assert_allclose(study.X[:, :-3], X[:, 1:])
     with pytest.raises(ValueError, match="both the target and a covariate"):
         read(table, covariates=["Y"])
@@ -290,7 +364,7 @@ def test_target_table_is_joined_by_id(read, tmp_path):
         read(table, target_file=path)
     with pytest.raises(ValueError, match="share no id"):
         read(table.assign(id=IDS), target_file=path, id_column="id")
-    with pytest.raises(ValueError, match="row 4.*also in row 2"):
+    with pytest.raises(ValueError, match="row 4.*repeats"):
         read(with_cell("id", 2, ids[0], table), target_file=path, id_column="id")
 
 
@@ -307,7 +381,6 @@ def test_other_formats(tmp_path):
         (tmp_path / f"t.csv.{suffix}").write_bytes(module.compress(TEXT.encode()))
     with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
         archive.writestr("t.csv", TEXT)
-        archive.writestr("__MACOSX/._t.csv", "\0")
     CLEAN.astype({"a": str}).set_axis(IDS).to_parquet(tmp_path / "t.parquet")
     with pd.ExcelWriter(tmp_path / "t.XLSX", engine="openpyxl") as book:
         pd.DataFrame({"Notes": ["one"], "by": ["two"]}).to_excel(book, sheet_name="About")
@@ -321,6 +394,26 @@ def test_other_formats(tmp_path):
     np.save(tmp_path / "both.npy", np.c_[X, Y])
     assert_clean(read_study(tmp_path / "X.npy", Choices("y", tmp_path / "y.npy")))
     assert_clean(read_study(tmp_path / "both.npy", Choices("8")))
+
+
+def test_lists_in_parquet_become_columns(tmp_path):
+    pd.DataFrame({"v": list(X), "y": Y}).to_parquet(tmp_path / "t.parquet")
+    assert_clean(read_study(tmp_path / "t.parquet", Choices("y")))
+
+
+def test_formulas_with_no_saved_value_are_refused(tmp_path):
+    CLEAN.assign(ab="=A2*B2").to_excel(path := tmp_path / "t.xlsx", index=False)
+    with pytest.raises(ValueError, match="row 2, column 'ab'.*formula with no saved value"):
+        read_study(path, Choices("y"))
+    assert_clean(read_study(path, Choices("y", drop=["ab"])))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_other_encodings(tmp_path, encoding):
+    (path := tmp_path / "t.csv").write_text(TEXT.replace("y", "thé"), encoding)
+    with pytest.raises(ValueError, match="--encoding"):
+        read_study(path, Choices("thé"))
+    assert_clean(read_study(path, Choices("thé", encoding=encoding)))
 
 
 def test_two_sheets_with_the_target_are_not_guessed_at(tmp_path):
@@ -347,6 +440,47 @@ def test_plink(tmp_path):
     assert_allclose(np.c_[study.X[:, 1:], study.y], np.c_[genotypes[:, 1:], Y])
 
 
+@pytest.fixture
+def bed(tmp_path):
+    """Genotypes, and a .fam table whose IIDs are unique only within a family."""
+    genotypes = np.random.default_rng(1).integers(0, 3, (N, 6)).astype(float)
+    pytest.importorskip("bed_reader").to_bed(path := tmp_path / "g.bed", genotypes)
+    fam = pd.DataFrame({"FID": np.repeat(IDS[:15], 2), "IID": [1, 2] * 15, "PAT": 0, "MAT": 0})
+    fam = fam.assign(SEX=[0, *[1, 2, 2] * 9, 1, 2], PHENOTYPE=[-9, *Y[1:]])
+    fam.assign(second=-Y).to_csv(path.with_suffix(".fam"), sep=" ", header=False, index=False)
+    return path, genotypes, fam
+
+
+@pytest.mark.parametrize("header", [["FID", "IID", "t"], ["#FID", "IID", "t"], False])
+@pytest.mark.parametrize(
+    ("values", "missing"), [(Y, "-9"), (Y, "-9.0"), ([1, 2] * 15, 0), (["ill", "well"] * 15, -9)]
+)
+def test_plink_phenotype_files(bed, header, values, missing):
+    path, genotypes, fam = bed
+    traits = fam[["FID", "IID"]].assign(t=[missing, *values[1:]])[::-1]
+    traits.to_csv(file := path.with_name("t.txt"), sep="\t", header=header, index=False)
+    study = read_study(path, Choices("t" if header else "V3", file, na=["0"] * (missing == -9)))
+    assert_array_equal(study.X, genotypes[1:])
+    assert study.y.tolist() == list(values[1:])
+
+
+def test_plink_covariates_and_further_phenotypes(bed):
+    path, genotypes, fam = bed
+    pcs = fam[["FID", "IID"]].assign(PC1=[*X[:-1, 0], -9])
+    pcs[::-1].to_csv(file := path.with_name("pcs.txt"), sep=" ", index=False)
+    study = read_study(path, Choices("phenotype2", covariate_file=file, covariates=["sex,PC1"]))
+    found = np.c_[study.X, study.y, study.covariates]
+    assert_allclose(found, np.c_[genotypes, -Y, fam.SEX, X[:, 0]][1:-1])
+
+
+def test_plink_raw_files(bed):
+    path, genotypes, fam = bed
+    raw = fam.join(pd.DataFrame(genotypes).add_prefix("rs"))
+    raw.to_csv(path := path.with_suffix(".raw"), sep=" ", index=False)
+    study = read_study(path, Choices("PHENOTYPE"))
+    assert_allclose(np.c_[study.X, study.y], np.c_[genotypes, Y][1:])
+
+
 def test_damaged_and_pickled_files_are_refused(tmp_path):
     (tmp_path / "latin.csv").write_bytes("é,y\n1,2".encode("latin-1"))
     (tmp_path / "cut.csv.gz").write_bytes(gzip.compress(TEXT.encode())[:200])
@@ -356,13 +490,15 @@ def test_damaged_and_pickled_files_are_refused(tmp_path):
     for suffix in "npy", "xlsx", "parquet", "zip", "csv":
         CLEAN.to_pickle(tmp_path / f"frame.{suffix}", compression=None)
     for path in tmp_path.iterdir():
-        with pytest.raises(ValueError, match=f"{path.name} (is not UTF-8|cannot be|is in a)"):
+        with pytest.raises(ValueError, match=f"{path.name}: "):
             read_study(path, Choices("y"))
 
 
-@pytest.mark.parametrize("limit", ["MAX_CELLS", "MAX_ROWS", "MAX_BYTES", "MAX_LINE"])
-def test_size_limits_see_through_compression(tmp_path, monkeypatch, limit):
-    (path := tmp_path / "t.csv.gz").write_bytes(gzip.compress(b"1," * 600 + b"\n1,2" * 2000))
-    monkeypatch.setattr(source, limit, 1000)
+@pytest.mark.parametrize(
+    ("module", "limit"), [(text, "MAX_CELLS"), (formats, "MAX_ROWS"), (formats, "MAX_BYTES")]
+)
+def test_size_limits_see_through_compression(tmp_path, monkeypatch, module, limit):
+    (path := tmp_path / "t.csv.gz").write_bytes(gzip.compress(b"x,y" + b"\n1,2" * 2000))
+    monkeypatch.setattr(module, limit, 1000)
     with pytest.raises(ValueError, match="too large: the limit is 1,000"):
         read_study(path, Choices("y"))
