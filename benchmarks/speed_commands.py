@@ -1,8 +1,8 @@
 """Time the commands as whole processes, from start-up to the printed answer.
 
 The peer is GEMMA (Debian's package ``gemma``), given the same numbers in its own text format; it
-is skipped if it is not installed. Our reader converts text on up to four threads. ``--large`` adds
-inputs of ten times the usual size, which take a few minutes, 2 GB of disk and 3 GB of memory.
+is skipped if it is not installed. ``--large`` adds inputs of ten times the usual size, which take
+a few minutes, 2 GB of disk and about 10 GB of memory.
 """
 
 import argparse

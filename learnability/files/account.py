@@ -53,7 +53,8 @@ class Account:
     transposed: bool = False  # If so, "rows" are numbers of the file's columns.
 
     def drop_rows(self, table: pd.DataFrame, rows: Iterable[int], why: str) -> pd.DataFrame:
-        if rows := list(rows):
+        rows = list(rows)
+        if rows:
             self.rows_left_out.setdefault(why, []).extend(rows)
         if len(rows) == len(table):
             raise ValueError(f"no row is left to use ({why})." if rows else "it has no data.")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import AMBIGUOUS, NO_NUMBER, NUMBER, is_number, key, refuse, words
+from .cells import AMBIGUOUS, NO_NUMBER, is_number, key, refuse, words
 
 STATISTICS: dict[Any, str] = {"sum": "(sub)?totals?|sum", "mean": "means?|averages?|avg|total"}
 STATISTICS |= {"std": "sd|std|stdev|deviation", "min": "min|minimum", "max": "max|maximum"}
@@ -20,7 +20,7 @@ ID = re.compile(
 )
 BATCH = re.compile(r"(?i)(batch|plate|site|cent(re|er)|cage|cohort|block|lane)[ _.-]?(no)?$")
 #: Meant as a number, but with a unit, a bound or brackets: 12%, <0.5, $3, 5 mg.
-DECORATED = rf"[<>≤≥~$€£(] ?[-\d.,]+\)?|[+-]?\d[\d.,]* ?[-%$€£]|{NUMBER} \D{{1,8}}"
+DECORATED = r"[<>≤≥~$€£(] ?[-\d.,]+\)?|[+-]?\d[\d.,]*([%$€£]|( |[.,]\d+)\D{1,8})"
 CODES = [9, 77, 88, 97, 98, 99, 99.9, 777, 888, 997, 998, 999, 999.9, 8888, 9998, 9999, 99999]
 CODES += [-code for code in CODES]
 
@@ -39,7 +39,7 @@ def summaries(table: pd.DataFrame) -> pd.Index:
         if len(rows := rows.unique()):
             agree = _agree(numbers, named, rows, statistic)
             # Some rows of a category "average" are average by chance.
-            found = found.union(rows[agree & (agree.mean() > 0.3)])
+            found = found.union(rows[agree & (agree.mean() >= 0.5)])
     return found
 
 
@@ -49,8 +49,10 @@ def _agree(numbers: pd.DataFrame, named: pd.Series, rows: pd.Index, statistic: A
     for runs, side in (run - named, "ffill"), (run, "bfill"), (run * 0, "ffill"):
         groups = numbers[~named].groupby(runs[~named])
         value = groups.agg(statistic) if isinstance(statistic, str) else groups.quantile(statistic)
-        error = numbers.loc[rows] - value.reindex(runs[rows], method=side).set_axis(rows)
-        shares.append((error.abs() < 0.05 * spread).sum(axis=1))
+        value, scale = (
+            v.reindex(runs[rows], method=side).to_numpy() for v in (value, groups.std())
+        )
+        shares.append(((numbers.loc[rows] - value).abs() < 0.05 * scale).sum(axis=1))
     return np.max(shares, axis=0) >= (0.7 * numbers.loc[rows, spread > 0].count(axis=1)).clip(2)
 
 
@@ -114,8 +116,9 @@ def identifiers(table: pd.DataFrame) -> Iterator[tuple[str, str]]:
         if name not in text and spans.get(name, 0) < (2 if named or BATCH.match(name) else 5):
             continue
         column = table[name].dropna()
-        counts, steps = column.value_counts(), {np.nan} if name in text else set(np.diff(column))
-        serial = name in text and len({re.sub(r"\d+$", "#", label) for label in counts.index}) == 1
+        levels, counts = np.unique(column, return_counts=True)
+        steps = {np.nan} if name in text else set(np.diff(column).tolist())
+        serial = name in text and len({re.sub(r"\d+$", "#", label) for label in levels}) == 1
         regular = name in text or min(steps) >= 0 or counts.min() == counts.max() > 1
         if steps in ({1}, {-1}):
             yield name, "counts the rows"

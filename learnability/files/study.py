@@ -60,7 +60,8 @@ def read_study(path: Path, choices: Choices) -> Study:
             refuse(table[name], table[name].isna(), "has no group. Choose --missing drop.")
 
         y, X = _target(table[target]), _varying(table.drop(columns=roles), account)
-        coded, names = _encode(_filled(pd.concat([X, extra[X.columns]]), fill, account), len(X))
+        both = pd.concat([X, extra[X.columns]]) if len(extra) else X
+        coded, names = _encode(_filled(both, fill, account), len(X))
         checks.check_no_copy(coded[: len(X)], y, names, set(matching(X, *choices.keep)))
         design = _filled(table[covariates], fill, account) if covariates else None
     account.rows, account.features, account.unlabelled_rows = X.index.tolist(), list(X), len(extra)
@@ -214,4 +215,4 @@ def _encode(table: pd.DataFrame, n: int) -> tuple[Array, list[str]]:
             f"column {name!r} has too many categories. Name it with --groups or --drop."
         )
     dummies = [pd.get_dummies(table[n].where(table[n].isin(levels[n])))[levels[n]] for n in levels]
-    return np.hstack([numbers.to_numpy(float), *dummies]), [*numbers, *names]
+    return pd.concat([numbers, *dummies], axis=1).to_numpy(float), [*numbers, *names]

@@ -1,8 +1,8 @@
 """Make a file's table hold only samples, with numbers as numbers, and join two tables."""
 
-import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import takewhile
 from pathlib import Path
 
 import pandas as pd
@@ -54,7 +54,7 @@ def pedigree(table: pd.DataFrame) -> list[str]:
     """The columns that are not genotypes, if this is a PLINK .bed or .raw file."""
     if [key(name) for name in table.columns[:5]] != ["fid", "iid", "pat", "mat", "sex"]:
         return []
-    return [*table.columns[:5], *(n for n in table.columns[5:] if re.match("(?i)phenotype", n))]
+    return [*table.columns[:5], *takewhile(lambda n: "phenotype" in key(n), table.columns[5:])]
 
 
 def _blank_codes(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
@@ -69,8 +69,8 @@ def _blank_codes(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
 
 
 def blank_plink_codes(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
-    """In PLINK's files -9 is missing, and so is 0 in a sex or among controls (1) and cases (2)."""
-    fixed, traits = {}, matching(table, choices.target, "sex", "phenotype*")
+    """To PLINK, -9 is missing, and so is 0 as a sex, or among controls (1) and cases (2)."""
+    fixed, traits = {}, {*matching(table, choices.target), *pedigree(table)[4:]}
     for name in set(pedigree(table) or table) - set(matching(table, *choices.keep)):
         column = table[name].mask(table[name].isin([-9, "-9"]))
         status = name in traits and {2} <= set(column.dropna()) <= {0, 1, 2}

@@ -4,13 +4,13 @@ import csv
 import io
 import re
 import statistics
-import warnings
 from collections.abc import Collection, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .cells import AMBIGUOUS, MISSING, is_number, key, number, words
+from .cells import AMBIGUOUS, MISSING, is_number, key, number
 
 MAX_CELLS = 250_000_000
 UNNAMED = "unnamed"  # The name of an index of columns that had no header.
@@ -37,16 +37,17 @@ def read_text(lines: list[str], expected: Collection[str], labels: Collection[st
         lines[i] = "\n"
     decimal = _decimal_mark(head[top:], separator)
     data = "".join(lines).encode()
-    options = {"sep": r"\s+" if separator == " " else separator, "names": range(len(names))}
-    options |= {"skiprows": top, "skip_blank_lines": False, "skipinitialspace": True}
-    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-        table = pd.read_csv(io.BytesIO(data), decimal=decimal, **options)
-    if table.iloc[:, -1].isna().any():  # pandas pads a short row, wherever its cell was lost.
+    options: dict[str, Any] = {"sep": r"\s+" if separator == " " else separator, "skiprows": top}
+    options |= {"names": range(len(names)), "skip_blank_lines": False, "skipinitialspace": True}
+    # On wide tables the C engine, in one piece, is twice as fast as in chunks or as pyarrow.
+    table = pd.read_csv(io.BytesIO(data), decimal=decimal, low_memory=False, **options)
+    if table[len(names) - 1].isna().any():  # pandas pads a short row, wherever its cell was lost.
         for row, cells in enumerate(_rows(lines, separator), 1):
             if row > top and len(cells) != len(names) and any(cells[1:]):
                 raise ValueError(f"row {row} has {len(cells)} cells, but most have {len(names)}.")
     # Read text again as it stands: NA may be North America, and a long id would lose digits.
-    if js := sorted({*words(table), *(j for j, name in enumerate(names) if key(name) in labels)}):
+    js = [j for j, kind in enumerate(table.dtypes) if kind.kind in "Ob" or key(names[j]) in labels]
+    if js := [j for j in js if set(map(type, table[j])) != {str}]:
         text = pd.read_csv(io.BytesIO(data), usecols=js, dtype=str, na_filter=False, **options)
         table = pd.concat([table.drop(columns=js), text.where(text != "")], axis=1)
     table = table.copy().sort_index(axis=1).set_axis(names, axis=1).set_axis(table.index + top + 1)

@@ -163,6 +163,8 @@ def test_summaries_of_groups_are_left_out(read, labels, above):
 
 def test_a_label_alone_makes_no_total(read):
     assert_clean(read(CLEAN.assign(name=[*IDS[1:], "Max"])))
+    zeros = CLEAN.mul(np.arange(N) < 10, axis=0).assign(state=["NY", "NY", "SD"] * 10)
+    assert len(read(zeros).y) == N
     table = CLEAN.assign(name=[*IDS[1:], "East total"])
     with pytest.raises(ValueError, match="row 31, column 'name': 'East total' may sum up"):
         read(table)
@@ -297,7 +299,7 @@ REFUSED = {
     "inside string": TEXT.replace(LINES[20], '"' + LINES[20]),
     "columns begin 'y column 1'": TEXT.replace("a,b", "y,b"),
     "no column 'y'. Its columns begin 'a'": TEXT.replace(",y", ",z"),
-    "transpose": CLEAN.set_axis(IDS).T.to_csv(),
+    "transpose": CLEAN.set_axis(IDS).sample(frac=1, random_state=0).T.to_csv(),
     "Its columns begin 'V1'": CLEAN.to_csv(index=False, header=False),
     "has no data": LINES[0],
     "it has no data": "\n",
