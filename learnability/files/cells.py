@@ -65,7 +65,7 @@ def matching(table: pd.DataFrame, *names: str | None) -> list[str]:
 def require(table: pd.DataFrame, names: Iterable[str]) -> None:
     """Refuse a name that fits no column, with a hint."""
     columns = {key(column): column for column in table.columns[:20_000]}
-    for name in (part for n in names for part in ([n] if n in table else n.split(","))):
+    for name in (part for n in names for part in ([n] if key(n) in columns else n.split(","))):
         if not matching(table, name):
             hint = f"Its columns begin {', '.join(repr(c[:30]) for c in table.columns[:6])}."
             if close := difflib.get_close_matches(key(name), columns, 1, 0.5):

@@ -85,7 +85,7 @@ def _arrays(path: Path) -> pd.DataFrame:
     loaded, parts = np.load(path, mmap_mode="r", allow_pickle=False), []
     for name, array in ({"": loaded} if isinstance(loaded, np.ndarray) else loaded).items():
         check_size(array.size, MAX_CELLS, "cells")
-        part = pd.DataFrame(array.view(np.uint8) if array.dtype == bool else array)
+        part = pd.DataFrame(array.astype(float, copy=False) if array.dtype.kind in "bf" else array)
         if not array.dtype.names:
             part = part.add_prefix(name) if part.shape[1] > 1 else part[0].rename(name or path.stem)
         parts.append(part)
@@ -108,6 +108,8 @@ def _parquet(path: Path) -> pd.DataFrame:
         if len(shapes := set(map(np.shape, lists := table[name].dropna()))) == 1 and shapes != {()}:
             matrix = pd.DataFrame(np.stack(lists.tolist()), lists.index).add_prefix(name)
             table = pd.concat([table.drop(columns=name), matrix], axis=1)
+        elif shapes - {()}:
+            table[name] = lists.map(str)
     return table.set_axis(table.index + 1)
 
 

@@ -55,7 +55,9 @@ def read_study(path: Path, choices: Choices) -> Study:
         if choices.missing == "drop" or (plink and not choices.missing):
             gaps = (table if choices.missing else table[covariates]).isna().any(axis=1)
             table = account.drop_rows(table, table.index[gaps], "a missing value")
-            extra = extra.dropna() if choices.missing else extra
+        if choices.missing == "drop" and (gaps := extra.isna().any(axis=1)).any():
+            rows = [int(str(row).split()[0]) for row in extra.index[gaps]]
+            account.rows_left_out["unlabelled, with a missing value"], extra = rows, extra[~gaps]
         for name in groups:
             refuse(table[name], table[name].isna(), "has no group. Choose --missing drop.")
 
@@ -173,6 +175,7 @@ def _varying(X: pd.DataFrame, account: Account) -> pd.DataFrame:
     same = [*numbers.columns[~(numbers.min() < numbers.max())]]
     same += [name for name in words(X) if X[name].nunique() < 2]
     X = account.drop_columns(X, same, "the same in every row")
+    X = account.drop_columns(X, [n for n in words(X) if X[n].is_unique], "labels that never repeat")
     if X.empty:
         raise ValueError(f"no column is left as a feature ({', '.join(account.columns_left_out)}).")
     return X

@@ -61,7 +61,8 @@ def _blank_codes(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
     """Replace each code of --na by NaN, in the columns that it names, or else in all but ids."""
     for names, _, code in (option.rpartition("=") for option in choices.na):
         others = [n for n in pedigree(table) or table if key(n) not in choices.labels]
-        part, value = table[matching(table, names) if names else others], number(code)
+        part = table[matching(table, names) if names else others]
+        value = number(code.replace(",", "."))
         cells = set(part[words(part)].to_numpy().flat)
         coded = part.isin([value, *(c for c in cells if key(c) == key(code) or number(c) == value)])
         table = replace(table, {n: part[n].mask(coded[n]) for n in part.columns[coded.any()]})

@@ -376,6 +376,9 @@ def test_unlabelled_rows_are_coded_like_the_labelled(read, tmp_path):
     study = read(with_cell("y", 0, "", table), unlabelled=path, blank_is_unlabelled=True)
     assert_allclose(study.X_unlabelled, np.r_[np.c_[X[:1], 0], np.c_[X[1::2], np.ones(15)]])
     assert len(study.X) == N - 1 and study.account.unlabelled_rows == 16
+    with_cell("a", 3, "", table).to_csv(path, index=False)
+    study = read(table, unlabelled=path, missing="drop")
+    assert list(study.account.rows_left_out.values()) == [[5]] and len(study.X_unlabelled) == N - 1
 
 
 def test_other_formats(tmp_path):
@@ -399,7 +402,9 @@ def test_other_formats(tmp_path):
 
 
 def test_lists_in_parquet_become_columns(tmp_path):
-    pd.DataFrame({"v": list(X), "y": Y}).to_parquet(tmp_path / "t.parquet")
+    pd.DataFrame({"v": list(X), "y": Y, "tags": [[0] * i for i in range(N)]}).to_parquet(
+        tmp_path / "t.parquet"
+    )
     assert_clean(read_study(tmp_path / "t.parquet", Choices("y")))
 
 
