@@ -13,8 +13,9 @@ from learnability.estimator import planned_error, samples_for_margin
 from learnability.estimator.cross_validation import cross_validate
 from learnability.estimator.error_rates import clustered_error
 from learnability.estimator.inputs import check_sample
+from learnability.estimator.learning_curve import ridge_r2
 from learnability.estimator.rotation import rotate
-from learnability.estimator.spectrum import fit_spectrum, overlaps
+from learnability.estimator.spectrum import Spectrum, fit_spectrum, overlaps
 
 
 def rotation_of(X, y, covariates=None):
@@ -97,6 +98,21 @@ def test_pvalue_against_every_permutation():
     error = np.sqrt(exact * (1 - exact) / 200)
     pvalue = lb.explained_variance(X, y, standardize=False, rng=0).pvalue
     assert 0.8 * pvalue == pytest.approx(exact, abs=3 * error)  # its share of the level
+
+
+def test_the_ridge_formula_against_ridge():
+    """Two levels, with all the signal in the weak one."""
+    rng, strong = np.random.default_rng(0), np.arange(300) < 30
+    variances = np.where(strong, 9.0, 1.0)
+    model = lb.simulate.regression_model(300, 0.7, spectrum=variances, signal=~strong, rng=rng)
+    reached = []
+    for X, y in (model.sample(250, rng) for _ in range(10)):
+        penalties = np.geomspace(0.03, 3, 15) * np.mean(X**2) * 300
+        fits = (np.linalg.solve(X.T @ X + a * np.eye(300), y @ X) for a in penalties)
+        reached.append(1 - min(map(model.test_error, fits)))
+    spectrum = Spectrum(np.array([1.0, 9.0]), np.array([0.5, 0.5]), 540)
+    formula = ridge_r2(spectrum, np.array([[2.0, 0.0]]), np.array([0.7]), np.array([250]))
+    assert formula.item() == pytest.approx(np.mean(reached), abs=np.std(reached) * 1.3)
 
 
 def test_planned_error_has_the_two_classical_limits():

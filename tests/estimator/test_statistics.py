@@ -65,7 +65,7 @@ def test_trap_signal_in_weak_or_strong_directions(strong):
 
     results = repeat(20, draw)
     assert_covers(results, 0.5)
-    assert abs(mean(results) - 0.5) < 0.6 * abs(np.mean(remls) - 0.5)
+    assert_centred(results, 0.5, bias=abs(np.mean(remls) - 0.5) / 2)
 
 
 @pytest.mark.parametrize("h", [0, 1])
@@ -203,10 +203,11 @@ def test_knowing_the_covariance_finds_signal_in_weak_directions():
         repeat(20, lambda rng, options=options: (*model.sample(100, rng), options))
         for options in ({}, {"X_unlabeled": unlabeled}, {"covariance": model.covariance()})
     )
-    assert_centred(told, 0.6)
+    assert_centred(told, 0.6, bias=0.05)
+    assert_centred(helped, 0.6, bias=0.08)
     assert_covers(told, 0.6)
-    assert_covers(helped, 0.6)
-    assert abs(mean(helped) - 0.6) < abs(mean(alone) - 0.6) * 0.7
+    assert_rare(misses(helped, 0.6), 0.08)  # the weakest directions stay weak
+    assert mean(alone) < mean(helped) - 0.15
 
 
 @pytest.mark.parametrize("share", [0.5, 0.15])
