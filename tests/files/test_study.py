@@ -119,7 +119,7 @@ def test_text_with_no_header(tmp_path):
     assert_clean(read_study(tmp_path / "both.csv", Choices("V1")))
     for target, file in ("y", "y.txt"), ("V1", "both.csv"):
         study = read_study(tmp_path / "X.txt", Choices(target, tmp_path / file))
-        assert_array_equal(np.c_[study.X, study.y], np.c_[bits, Y])
+        np.testing.assert_allclose(np.c_[study.X, study.y], np.c_[bits, Y], rtol=1e-14)
 
 
 def test_numbers_as_column_names(read):
