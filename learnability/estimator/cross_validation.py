@@ -46,9 +46,8 @@ def cross_validate(sample: Sample, rotation: Rotation) -> CrossValidation:
     """
     values, y = rotation.eigenvalues[:, None], sample.y
     lowest, highest = np.floor(2 * np.log10(values[0, 0])) - 2, 2 * np.log10(values[-1, 0]) + 3
-    penalties = np.r_[
-        1, values[0] / 1e6, 10 ** (np.arange(lowest, highest) / 2), np.inf
-    ]  # ∞ predicts the mean
+    # The first two give the tests their diagonals, and the last predicts the mean.
+    penalties = np.r_[1, values[0] / 1e6, 10 ** (np.arange(lowest, highest) / 2), np.inf]
     unlearnt = 1 - values / (values + penalties)
     z = rotation.z / np.sqrt(rotation.n)
     free = 1 - np.sum(sample.basis**2, axis=1)

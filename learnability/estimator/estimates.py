@@ -87,7 +87,7 @@ def explained_variance(
     level = _check_options(X, covariance, X_unlabeled, confidence_level)
     sample = check_sample(X, y, covariates, nan_policy, groups, screen_rows)
     found = fit(sample, rng, covariance, X_unlabeled, standardize)
-    return _explained(found, level)
+    return _explained(found, _account(found, level), level)
 
 
 def classification_error(
@@ -199,19 +199,20 @@ def forecast(
     sample = check_sample(X, y, covariates, nan_policy, groups, screen_rows)
     found = fit(sample, rng, covariance, X_unlabeled, standardize)
     estimate, low, high = learning_curve(found, sizes, level)
+    account = _account(found, level)
     return Forecast(
-        **_account(found, level),
+        **account,
         sample_sizes=sizes,
         estimate=estimate,
         low=low,
         high=high,
-        ceiling=_explained(found, level),
+        ceiling=_explained(found, account, level),
     )
 
 
-def _explained(found: Fit, level: float) -> ExplainedVariance:
+def _explained(found: Fit, account: dict[str, Any], level: float) -> ExplainedVariance:
     fields = _estimate(found, found.estimate, found.quantiles, level)
-    return ExplainedVariance(**_account(found, level), **fields)
+    return ExplainedVariance(**account, **fields)
 
 
 def _estimate(found: Fit, estimate: float, quantiles: Array, level: float) -> dict[str, Any]:
@@ -228,7 +229,8 @@ def _estimate(found: Fit, estimate: float, quantiles: Array, level: float) -> di
 
 def _account(found: Fit, level: float) -> dict[str, Any]:
     """The fields of a result that describe the data and whether they suffice."""
-    sample, units, d = found.sample, found.ridge.units, int(np.sum(~found.constant))
+    constant = found.pilot.constant_columns()
+    sample, units, d = found.sample, found.ridge.units, int(np.sum(~constant))
     low, high = interval(found.quantiles, 0.95)
     _, doubtful, hopeful = (interval(view, 0.95).high for view in found.views)
     covariates = sample.basis.shape[1] - 1
@@ -249,7 +251,7 @@ def _account(found: Fit, level: float) -> dict[str, Any]:
         "outlying_rows": sample.outlying_rows,
         "repeated_rows": sample.repeated_rows,
         "strong_columns": found.strong,
-        "constant_columns": tuple(np.flatnonzero(found.constant).tolist()),
+        "constant_columns": tuple(np.flatnonzero(constant).tolist()),
     }
 
 

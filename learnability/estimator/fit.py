@@ -34,7 +34,6 @@ class Fit:
     views: Array  # the quantiles of h under each prior
     pvalues: Array  # of the four tests
     strong: tuple[int, ...]  # the columns that were fitted one by one
-    constant: Array  # which of the user's columns were left out
 
     @property
     def sample(self) -> Sample:
@@ -76,7 +75,8 @@ def fit(
     for subset in one_from_each_group(pilot.sample):
         with contextlib.suppress(ValueError):  # so few rows may leave nothing to explain
             rounds.append(_fit_rows(prepare(subset, *options), whitened, rng))
-    silent = dataclasses.replace(found, views=ndtr(SCORES) + 0 * found.views, pvalues=np.ones(4))
+    uniform = np.tile(ndtr(SCORES), (len(PRIORS), 1))
+    silent = dataclasses.replace(found, views=uniform, pvalues=np.ones_like(TEST_SHARES))
     return _for_new_groups(found, rounds or [silent])
 
 
@@ -100,9 +100,7 @@ def _fit_rows(pilot: Pilot, whitened: bool, rng: np.random.Generator) -> Fit:
     # Permutations are slow, so we skip them if they could not lower the p-value, or are not valid.
     if np.min(pvalues / TEST_SHARES) > 1 / null_test.PERMUTATIONS and ridge.units == len(sample.y):
         pvalues[:2] = null_test.pvalues(sample, rotation, ridge.diagonals, rng)
-    own = sample is pilot.sample  # whitened columns are not the user's
-    constant = rotation.scale == 0 if own else pilot.sample.features.constant_columns()
-    return Fit(pilot, whole, views, pvalues, tuple(strong.positions * own), constant)
+    return Fit(pilot, whole, views, pvalues, () if pilot.mapped else tuple(strong.positions))
 
 
 def _beside(pilot: Pilot, strong: Array, whitened: bool) -> Array:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._types import Array
 from .cross_validation import CrossValidation, cross_validate
 from .inputs import Sample
 from .limits import MIN_SAMPLES
@@ -23,6 +24,15 @@ class Pilot(NamedTuple):
     seen: Sample  # the same, with the features whitened if that was asked for
     rotation: Rotation
     ridge: CrossValidation
+
+    @property
+    def mapped(self) -> bool:
+        """Whether the columns that the model sees are no longer the user's."""
+        return self.seen is not self.sample
+
+    def constant_columns(self) -> Array:
+        """A mask of the user's columns that were left out."""
+        return self.sample.features.constant_columns() if self.mapped else self.rotation.scale == 0
 
 
 def prepare(
